@@ -13,6 +13,10 @@
     Parent of the library bundles. Each unpacks its optional dependencies into one bundle.
   </description>
 
+  <properties>
+    <bundle.kind>library</bundle.kind>
+  </properties>
+
   <build>
     <pluginManagement>
       <plugins>
@@ -35,6 +39,7 @@
                   <directory>${maven.multiModuleProjectDirectory}</directory>
                   <includes>
                     <include>pom.xml</include>
+                    <include>bnd.bnd</include>
                     <include>cnf/pom.xml</include>
                     <include>cnf/*.bnd</include>
                     <include>cnf/${library}/pom.xml</include>
