@@ -1,0 +1,25 @@
+package sqlrec.api;
+
+/** What kind of failure a {@link SqlRecException} is. Later releases add constants. */
+public enum ErrorCode {
+  /** The text is not SQL. */
+  SYNTAX,
+  /** The statement or definition parses, and makes no sense. */
+  INVALID,
+  NOT_FOUND,
+  ALREADY_EXISTS,
+  /** A value does not fit its type or its use. */
+  BAD_VALUE,
+  BAD_SETTING,
+  /** Valid, and not something that this server can do. */
+  UNSUPPORTED,
+  /** A store or another service failed or cannot be reached. */
+  STORE,
+  ASSERTION,
+  TIMEOUT,
+  CANCELLED,
+  /** A stated limit was passed. */
+  LIMIT,
+  /** Any other failure while running. */
+  EXECUTION
+}

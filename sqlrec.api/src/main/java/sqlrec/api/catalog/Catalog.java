@@ -1,0 +1,20 @@
+package sqlrec.api.catalog;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Where an engine's definitions are kept, as SQL. One thread calls it at a time; calls may block. */
+@ConsumerType
+public interface Catalog extends AutoCloseable {
+  /** Reads all definitions. References may point anywhere; of two with one name the later wins. */
+  List<Script> load();
+
+  /** False for a catalog that people edit by other means, such as a folder of files. */
+  boolean isWritable();
+
+  /** Stores and removes definitions, all or nothing, durably before it returns. */
+  void store(List<Definition> changed, List<Definition.Key> removed);
+
+  @Override
+  void close();
+}

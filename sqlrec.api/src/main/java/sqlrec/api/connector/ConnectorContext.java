@@ -1,0 +1,21 @@
+package sqlrec.api.connector;
+
+import java.util.function.Supplier;
+import org.osgi.annotation.versioning.ProviderType;
+import sqlrec.api.table.Table;
+
+/** What the engine offers a connector while it opens one table. */
+@ProviderType
+public interface ConnectorContext {
+  /**
+   * A table whose rows the engine holds, so that they outlive the connector's bundle. It starts
+   * empty, and does lookups and writes. An insert replaces the first row with its key, or appends.
+   */
+  StoredTable inMemory();
+
+  /**
+   * Like {@link #inMemory()}, filled on first use and again after {@code FLUSH}. The loader may
+   * block; after a failure the next use tries again.
+   */
+  StoredTable inMemory(Supplier<Table> loader);
+}

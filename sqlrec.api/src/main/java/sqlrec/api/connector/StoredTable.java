@@ -1,0 +1,23 @@
+package sqlrec.api.connector;
+
+import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ConsumerType;
+import sqlrec.api.table.Table;
+
+/**
+ * One table in a store. It gains abilities by also implementing {@link KeyLookup} and {@link
+ * Writable}. Many threads call it at once. All tables that pass through it have the definition's
+ * schema. The engine adds the table's name to errors.
+ */
+@ConsumerType
+public interface StoredTable extends AutoCloseable {
+  /**
+   * Reads all rows, handing them over in batches of bounded size on the calling thread. It may
+   * block, and cancelling interrupts it. It must let an exception from the consumer through.
+   */
+  void scan(Consumer<Table> batches);
+
+  /** Called once, when no request can reach this table any more. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,33 @@
+package sqlrec.api.engine;
+
+import java.util.List;
+import java.util.Map;
+import org.osgi.annotation.versioning.ProviderType;
+import sqlrec.api.SqlText;
+import sqlrec.api.meter.Meters;
+
+/** A running engine. Safe for any thread. Failures are {@link sqlrec.api.SqlRecException}s. */
+@ProviderType
+public interface Engine extends AutoCloseable {
+  Session openSession(Map<String, String> variables, Map<String, String> metricTags);
+
+  /**
+   * Begins a request on the live generation. It never blocks. The name ignores case; an unknown one
+   * is {@link sqlrec.api.ErrorCode#NOT_FOUND}.
+   */
+  ApiRequest request(String api);
+
+  /**
+   * Creates or replaces all definitions of these scripts as one change, or none of them. Others
+   * stay. It blocks. A refusal's message has a line for each error.
+   *
+   * @return what changed, or with {@code dryRun} what would
+   */
+  List<Change> apply(List<SqlText> scripts, boolean dryRun);
+
+  Meters meters();
+
+  /** Waits a few seconds for requests and their {@code ASYNC} calls, then closes stores and catalog. */
+  @Override
+  void close();
+}

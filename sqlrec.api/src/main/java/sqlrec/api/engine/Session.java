@@ -1,0 +1,37 @@
+package sqlrec.api.engine;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+import sqlrec.api.SqlText;
+import sqlrec.api.table.Table;
+
+/**
+ * Cache tables, variables, the current database and any unfinished function definition of one
+ * client. One thread uses it at a time, except for {@link #cancel}.
+ */
+@ProviderType
+public interface Session extends AutoCloseable {
+  /** Cuts a script into statements by the rules of this session's dialect. */
+  List<SqlText> split(SqlText script);
+
+  /**
+   * Runs one statement, blocking until it is done. One with no rows to give yields a status row.
+   *
+   * @throws sqlrec.api.SqlRecException after which the session is still usable
+   */
+  Table execute(SqlText statement);
+
+  /** The SQL function whose definition has begun and not reached its {@code RETURN}, if any. */
+  Optional<String> unfinishedFunction();
+
+  /** A copy of the variables. */
+  Map<String, String> variables();
+
+  /** Stops the running statement, if there is one. Any thread may call it. */
+  void cancel();
+
+  @Override
+  void close();
+}

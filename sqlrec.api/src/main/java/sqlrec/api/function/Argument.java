@@ -1,0 +1,16 @@
+package sqlrec.api.function;
+
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.table.Schema;
+
+/** What is known of a table function's argument at compile time. */
+public sealed interface Argument {
+  /** A cache table, under the name that it was cached with. */
+  record CacheTable(String name, Schema schema) implements Argument {}
+
+  /** A string that is the same on every run; null stands for NULL. */
+  record Constant(@Nullable String value) implements Argument {}
+
+  /** {@code GET(name)} or {@code GET_OR_DEFAULT(name, fallback)}: a string known only when run. */
+  record Variable(String name, @Nullable String fallback) implements Argument {}
+}

@@ -1,0 +1,34 @@
+package sqlrec.api.function;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** A function of tables and strings, for use with {@code CALL}. */
+@ConsumerType
+public interface TableFunction {
+  /** In lower case; SQL matches it in any case. */
+  String name();
+
+  /**
+   * Prepares one call while its statement compiles: the place to check arguments, find columns and
+   * parse constants. It does no I/O.
+   *
+   * @throws sqlrec.api.SqlRecException if the arguments do not fit; the engine adds name and position
+   */
+  TableCall bind(List<Argument> arguments);
+
+  /** True if it only computes, in time about proportional to its input. Others get a virtual thread. */
+  default boolean isNonBlocking() {
+    return false;
+  }
+
+  /** True if it sets variables. The call then waits for earlier statements and holds back later ones. */
+  default boolean setsVariables() {
+    return false;
+  }
+
+  /** True if it does more than give a result. A table that feeds it is then never degraded to empty. */
+  default boolean hasSideEffects() {
+    return setsVariables();
+  }
+}

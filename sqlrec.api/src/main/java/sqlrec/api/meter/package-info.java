@@ -1,0 +1,9 @@
+/** Counters, timers and summaries. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package sqlrec.api.meter;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

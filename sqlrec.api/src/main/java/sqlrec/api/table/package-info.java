@@ -1,0 +1,9 @@
+/** Types, and immutable columnar tables. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package sqlrec.api.table;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,110 @@
+package sqlrec.parser.statement;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.SqlText;
+import sqlrec.api.dialect.ParsedStatement;
+import sqlrec.api.table.Schema;
+
+/** One statement. The {@code source} of a nested one is its own part of the text. */
+public sealed interface Statement extends ParsedStatement {
+  /** Can stand in a function's body or a branch of {@code IF}, and compiles to a step. */
+  sealed interface Executable extends Statement {}
+
+  /** Changes the catalog. */
+  sealed interface Defining extends Statement {}
+
+  /** Tells about the catalog or the session. */
+  sealed interface Inquiring extends Statement {}
+
+  /** {@code SELECT}, {@code VALUES}, {@code WITH} or a set operation. */
+  record Query(SqlText source, SyntaxTree tree) implements Executable {}
+
+  /** {@code INSERT}, {@code UPDATE} or {@code DELETE}. */
+  record Write(SqlText source, SyntaxTree tree) implements Executable {}
+
+  /** The function is {@link CallArgument.Named} or {@link CallArgument.Variable}. */
+  record Call(SqlText source, CallArgument function, List<CallArgument> arguments, @Nullable Name likeTable, @Nullable Name likeFunction, @Nullable Name partitionBy, int partitionSize, boolean async) implements Executable {}
+
+  /** The value is a {@link Query} or a {@link Call}. */
+  record CacheTable(SqlText source, Name table, Executable value) implements Executable {}
+
+  /** {@code IF [TIMEIN]}. */
+  record If(SqlText source, boolean timed, Query condition, Executable then, @Nullable Executable otherwise) implements Executable {}
+
+  /** {@code ASSERT}. */
+  record Assert(SqlText source, Query query) implements Executable {}
+
+  /** {@code SET}; a null value removes the variable. */
+  record SetVariable(SqlText source, String name, @Nullable String value) implements Executable {}
+
+  /** Has a table, or a value that is a {@link Query} or a {@link Call}, or neither. */
+  record Return(SqlText source, @Nullable Name table, @Nullable Executable value) implements Executable {}
+
+  /** {@code CREATE [OR REPLACE] SQL FUNCTION}, which begins a definition. */
+  record CreateSqlFunction(SqlText source, Name name, boolean orReplace) implements Statement {}
+
+  /** Has columns or {@code like}. */
+  record DefineInput(SqlText source, Name name, @Nullable Schema columns, @Nullable TableName like) implements Statement {}
+
+  /** {@code DROP SQL FUNCTION}. */
+  record DropSqlFunction(SqlText source, Name name, boolean ifExists) implements Defining {}
+
+  /** {@code CREATE [OR REPLACE] API}. */
+  record CreateApi(SqlText source, Name name, Name function, boolean orReplace) implements Defining {}
+
+  /** {@code DROP API}. */
+  record DropApi(SqlText source, Name name, boolean ifExists) implements Defining {}
+
+  /** Holds the physical columns only, and the options in their order. */
+  record CreateTable(SqlText source, TableName name, Schema columns, List<Name> primaryKey, Map<String, String> options, boolean ifNotExists) implements Defining {}
+
+  /** {@code DROP TABLE}. */
+  record DropTable(SqlText source, TableName name, boolean ifExists) implements Defining {}
+
+  /** {@code CREATE DATABASE}. */
+  record CreateDatabase(SqlText source, Name name, boolean ifNotExists) implements Defining {}
+
+  /** {@code DROP DATABASE}. */
+  record DropDatabase(SqlText source, Name name, boolean ifExists, boolean cascade) implements Defining {}
+
+  /** {@code USE}. */
+  record Use(SqlText source, Name database) implements Statement {}
+
+  /** {@code FLUSH}. */
+  record Flush(SqlText source) implements Statement {}
+
+  /** {@code SHOW}; only tables can have a database. */
+  record Show(SqlText source, Listing listing, @Nullable Name database) implements Inquiring {}
+
+  /** What {@link Show} lists. */
+  enum Listing {
+    DATABASES,
+    TABLES,
+    FUNCTIONS,
+    SQL_FUNCTIONS,
+    APIS
+  }
+
+  /** {@code SHOW CREATE TABLE}. */
+  record ShowCreateTable(SqlText source, TableName name) implements Inquiring {}
+
+  /** {@code DESCRIBE table}. */
+  record DescribeTable(SqlText source, TableName name) implements Inquiring {}
+
+  /** {@code DESCRIBE [FORMATTED] SQL FUNCTION}. */
+  record DescribeSqlFunction(SqlText source, Name name) implements Inquiring {}
+
+  /** {@code DESCRIBE [FORMATTED] API}. */
+  record DescribeApi(SqlText source, Name name) implements Inquiring {}
+
+  /** {@code EXPLAIN [PLAN FOR] statement}. */
+  record Explain(SqlText source, Executable statement) implements Statement {}
+
+  /** {@code EXPLAIN SQL FUNCTION}. */
+  record ExplainSqlFunction(SqlText source, Name name) implements Statement {}
+
+  /** Valid Flink SQL that the engine does not run; {@code kind} is as in "ALTER TABLE". */
+  record ForFlink(SqlText source, String kind) implements Statement {}
+}

@@ -1,0 +1,10 @@
+package sqlrec.parser.statement;
+
+import sqlrec.api.SqlText;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * A query or a write as Calcite parsed it. Validation rewrites the tree, so it is compiled once; to
+ * compile a statement again, parse it again. Its positions are relative to {@code source}.
+ */
+public record SyntaxTree(SqlNode root, SqlText source) {}
