@@ -44,6 +44,7 @@
     <calcite.version>1.42.0</calcite.version>
     <jackson.version>2.23.0</jackson.version>
     <janino.version>3.1.12</janino.version>
+    <jspecify.version>1.0.0</jspecify.version>
     <junit.version>5.14.5</junit.version>
     <netty.version>4.2.21.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -190,7 +191,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -269,6 +270,11 @@
         <plugin>
           <groupId>biz.aQute.bnd</groupId>
           <artifactId>bnd-maven-plugin</artifactId>
+          <version>${bnd.version}</version>
+        </plugin>
+        <plugin>
+          <groupId>biz.aQute.bnd</groupId>
+          <artifactId>bnd-export-maven-plugin</artifactId>
           <version>${bnd.version}</version>
         </plugin>
         <plugin>

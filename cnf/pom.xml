@@ -46,10 +46,10 @@
                     <include>cnf/${library}/bnd.bnd</include>
                     <include>cnf/${library}/src/main/**/*.java</include>
                   </includes>
-                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <outputDirectory>${project.build.outputDirectory}</outputDirectory>
                   <mapper>
                     <type>merge</type>
-                    <to>${project.build.finalName}.jar</to>
+                    <to>META-INF/MANIFEST.MF</to>
                   </mapper>
                 </fileSet>
               </configuration>

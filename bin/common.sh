@@ -1,0 +1,107 @@
+# shellcheck shell=bash
+# What the launchers share: finding tools, and building. Set `root` first. Runs on bash 3.2.
+
+: "${root:?}"
+tools=$root/.tools
+build_stamp=$root/distribution/target/built
+build_lock=$tools/build.lock
+
+fail() {
+  echo "sqlrec: $*" >&2
+  exit 1
+}
+
+# conda_install FOLDER PACKAGE: installs from conda-forge under .tools. Fails with no installer.
+conda_install() {
+  local installer
+  for installer in micromamba mamba conda; do
+    if command -v "$installer" >/dev/null; then
+      echo "sqlrec: installing $2 into $tools/$1" >&2
+      "$installer" create --yes --quiet --prefix "$tools/$1" \
+        --override-channels --channel conda-forge "$2" </dev/null >&2
+      return
+    fi
+  done
+  return 1
+}
+
+is_jdk_25() {
+  [[ -x $1/bin/javac && -r $1/release && $(<"$1/release") =~ JAVA_VERSION=\"25[.\"] ]]
+}
+
+find_jdk() {
+  local home
+  for home in "${JAVA_HOME:-}" "$tools/jdk/lib/jvm" "${CONDA_PREFIX:-}/lib/jvm" \
+    /usr/lib/jvm/* /usr/java/* /opt/java/* \
+    {"${HOME:-}",}/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*; do
+    if is_jdk_25 "$home"; then
+      export JAVA_HOME=$home
+      return
+    fi
+  done
+  # Asking the java on PATH is slower, but sees through links and version managers.
+  home=$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p')
+  is_jdk_25 "$home" && export JAVA_HOME=$home
+}
+
+require_jdk() {
+  find_jdk || { conda_install jdk openjdk=25 && find_jdk; } ||
+    fail "install a JDK 25 (https://adoptium.net), or point JAVA_HOME at one"
+}
+
+# Folders count as sources too, so that a deleted file is noticed.
+build_is_stale() {
+  [[ -e $build_stamp ]] || return 0
+  [[ -n $(cd "$root" && find pom.xml bnd.bnd cnf distribution sqlrec.* \
+    \( -name target -o -name node_modules -o -path '*/src/test' -o -name sqlrec.itest \) -prune -o \
+    \( -path '*/src/main/*' -o -name pom.xml -o -name '*.bnd' -o -name '*.bndrun' \) \
+    -newer "$build_stamp" -print -quit) ]]
+}
+
+# The lock is a link whose target is the holder's process id, so that a dead holder is seen.
+lock_build() {
+  local holder announced=false
+  mkdir -p "$tools" 2>/dev/null || true
+  [[ -w $tools ]] || fail "cannot build: $root is not writable"
+  until ln -s "$$" "$build_lock" 2>/dev/null; do
+    holder=$(readlink "$build_lock") || continue
+    if ! kill -0 "$holder" 2>/dev/null && ! ps -p "$holder" >/dev/null 2>&1; then
+      rm -f "$build_lock"
+    else
+      $announced || echo "sqlrec: waiting for the build in process $holder" >&2
+      announced=true
+      sleep 1
+    fi
+  done
+  trap unlock_build EXIT
+}
+
+unlock_build() {
+  rm -f "$build_lock"
+  trap - EXIT
+}
+
+maven() {
+  (cd "$root" && ./mvnw --batch-mode --no-transfer-progress "$@" </dev/null)
+}
+
+# Runs Maven goals that pack the distribution. The stamp has the time at which they began, so a
+# file edited meanwhile is still newer.
+maven_and_stamp() {
+  rm -f "$build_stamp"
+  touch "$tools/build.began"
+  maven "$@" && mv "$tools/build.began" "$build_stamp"
+}
+
+build_if_stale() {
+  build_is_stale || return 0
+  lock_build
+  if build_is_stale; then
+    echo "sqlrec: building (the first time takes a few minutes)" >&2
+    maven_and_stamp --quiet --threads 1C --projects distribution --also-make \
+      -Dmaven.test.skip=true package >&2 || fail "the build failed"
+  fi
+  unlock_build
+}
