@@ -1,0 +1,113 @@
+package sqlrec.codec.json;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import sqlrec.api.table.DataType;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.table.Field;
+import java.io.IOException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.table.TypeKind;
+import sqlrec.api.table.Values;
+import static java.util.Objects.requireNonNull;
+
+/** Reads the value at a parser's current token as a boxed cell of any type. */
+final class CellReader {
+  private CellReader() {}
+
+  static @Nullable Object read(JsonParser parser, DataType type) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token == JsonToken.VALUE_NULL) {
+      return null;
+    }
+    TypeKind kind = type.kind();
+    if (kind == TypeKind.VARCHAR) {
+      return token.isStructStart() ? Json.copy(parser) : parser.getText();
+    }
+    return switch (token) {
+      case START_ARRAY -> kind == TypeKind.ARRAY ? array(parser, type) : refuse(parser, type);
+      case START_OBJECT ->
+          switch (kind) {
+            case MAP -> map(parser, type);
+            case ROW -> row(parser, type);
+            default -> refuse(parser, type);
+          };
+      case VALUE_NUMBER_INT -> Values.convert(parser.getNumberValue(), type);
+      case VALUE_NUMBER_FLOAT -> Values.convert(fraction(parser, kind), type);
+      case VALUE_TRUE, VALUE_FALSE -> Values.convert(parser.getBooleanValue(), type);
+      default -> kind == TypeKind.VARBINARY ? binary(parser.getText()) : Values.convert(parser.getText(), type);
+    };
+  }
+
+  private static Number fraction(JsonParser parser, TypeKind kind) throws IOException {
+    if (kind.storage() == TypeKind.Storage.DOUBLE) {
+      double number = parser.getDoubleValue();
+      if (Double.isFinite(number)) {
+        return number;
+      }
+    }
+    try {
+      return new BigDecimal(parser.getText());
+    } catch (NumberFormatException e) {
+      throw new SqlRecException(ErrorCode.BAD_VALUE, parser.getText() + " is out of range", e);
+    }
+  }
+
+  private static ByteBuffer binary(String text) {
+    try {
+      return ByteBuffer.wrap(Base64.getDecoder().decode(text));
+    } catch (IllegalArgumentException e) {
+      throw new SqlRecException(ErrorCode.BAD_VALUE, "expected VARBINARY as Base64 text", e);
+    }
+  }
+
+  private static Object array(JsonParser parser, DataType type) throws IOException {
+    DataType element = type.element();
+    List<@Nullable Object> cells = new ArrayList<>();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      cells.add(read(parser, element));
+    }
+    // Converting packs floats into an unboxed vector.
+    return element.kind() == TypeKind.FLOAT ? requireNonNull(Values.convert(cells, type)) : cells;
+  }
+
+  private static Object map(JsonParser parser, DataType type) throws IOException {
+    Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      parser.nextToken();
+      entries.put(CellWriter.isPlainKey(type.key()) ? Values.convert(key, type.key()) : Json.parse(key, type.key()), read(parser, type.element()));
+    }
+    return entries;
+  }
+
+  private static Object row(JsonParser parser, DataType type) throws IOException {
+    List<Field> fields = type.parts();
+    @Nullable Object[] cells = new Object[fields.size()];
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      parser.nextToken();
+      int field = 0;
+      while (field < cells.length && !fields.get(field).name().equals(key)) {
+        field++;
+      }
+      if (field < cells.length) {
+        cells[field] = read(parser, fields.get(field).type());
+      } else {
+        parser.skipChildren();
+      }
+    }
+    return Arrays.asList(cells);
+  }
+
+  private static Object refuse(JsonParser parser, DataType type) {
+    throw Json.unexpected(parser, type.toString());
+  }
+}
