@@ -395,8 +395,6 @@
                   </sourceDirectories>
                   <includeResources>false</includeResources>
                   <includeTestResources>false</includeTestResources>
-                  <consoleOutput>true</consoleOutput>
-                  <logViolationsToConsole>false</logViolationsToConsole>
                 </configuration>
               </execution>
             </executions>
