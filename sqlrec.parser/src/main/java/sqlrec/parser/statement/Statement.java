@@ -25,13 +25,28 @@ public sealed interface Statement extends ParsedStatement {
   record Write(SqlText source, SyntaxTree tree) implements Executable {}
 
   /** The function is {@link CallArgument.Named} or {@link CallArgument.Variable}. */
-  record Call(SqlText source, CallArgument function, List<CallArgument> arguments, @Nullable Name likeTable, @Nullable Name likeFunction, @Nullable Name partitionBy, int partitionSize, boolean async) implements Executable {}
+  record Call(
+      SqlText source,
+      CallArgument function,
+      List<CallArgument> arguments,
+      @Nullable Name likeTable,
+      @Nullable Name likeFunction,
+      @Nullable Name partitionBy,
+      int partitionSize,
+      boolean async)
+      implements Executable {}
 
   /** The value is a {@link Query} or a {@link Call}. */
   record CacheTable(SqlText source, Name table, Executable value) implements Executable {}
 
   /** {@code IF [TIMEIN]}. */
-  record If(SqlText source, boolean timed, Query condition, Executable then, @Nullable Executable otherwise) implements Executable {}
+  record If(
+      SqlText source,
+      boolean timed,
+      Query condition,
+      Executable then,
+      @Nullable Executable otherwise)
+      implements Executable {}
 
   /** {@code ASSERT}. */
   record Assert(SqlText source, Query query) implements Executable {}
@@ -40,25 +55,35 @@ public sealed interface Statement extends ParsedStatement {
   record SetVariable(SqlText source, String name, @Nullable String value) implements Executable {}
 
   /** Has a table, or a value that is a {@link Query} or a {@link Call}, or neither. */
-  record Return(SqlText source, @Nullable Name table, @Nullable Executable value) implements Executable {}
+  record Return(SqlText source, @Nullable Name table, @Nullable Executable value)
+      implements Executable {}
 
   /** {@code CREATE [OR REPLACE] SQL FUNCTION}, which begins a definition. */
   record CreateSqlFunction(SqlText source, Name name, boolean orReplace) implements Statement {}
 
   /** Has columns or {@code like}. */
-  record DefineInput(SqlText source, Name name, @Nullable Schema columns, @Nullable TableName like) implements Statement {}
+  record DefineInput(SqlText source, Name name, @Nullable Schema columns, @Nullable TableName like)
+      implements Statement {}
 
   /** {@code DROP SQL FUNCTION}. */
   record DropSqlFunction(SqlText source, Name name, boolean ifExists) implements Defining {}
 
   /** {@code CREATE [OR REPLACE] API}. */
-  record CreateApi(SqlText source, Name name, Name function, boolean orReplace) implements Defining {}
+  record CreateApi(SqlText source, Name name, Name function, boolean orReplace)
+      implements Defining {}
 
   /** {@code DROP API}. */
   record DropApi(SqlText source, Name name, boolean ifExists) implements Defining {}
 
   /** Holds the physical columns only, and the options in their order. */
-  record CreateTable(SqlText source, TableName name, Schema columns, List<Name> primaryKey, Map<String, String> options, boolean ifNotExists) implements Defining {}
+  record CreateTable(
+      SqlText source,
+      TableName name,
+      Schema columns,
+      List<Name> primaryKey,
+      Map<String, String> options,
+      boolean ifNotExists)
+      implements Defining {}
 
   /** {@code DROP TABLE}. */
   record DropTable(SqlText source, TableName name, boolean ifExists) implements Defining {}
@@ -67,7 +92,8 @@ public sealed interface Statement extends ParsedStatement {
   record CreateDatabase(SqlText source, Name name, boolean ifNotExists) implements Defining {}
 
   /** {@code DROP DATABASE}. */
-  record DropDatabase(SqlText source, Name name, boolean ifExists, boolean cascade) implements Defining {}
+  record DropDatabase(SqlText source, Name name, boolean ifExists, boolean cascade)
+      implements Defining {}
 
   /** {@code USE}. */
   record Use(SqlText source, Name database) implements Statement {}

@@ -1,7 +1,7 @@
 package sqlrec.parser.statement;
 
-import sqlrec.api.SqlText;
 import org.apache.calcite.sql.SqlNode;
+import sqlrec.api.SqlText;
 
 /**
  * A query or a write as Calcite parsed it. Validation rewrites the tree, so it is compiled once; to

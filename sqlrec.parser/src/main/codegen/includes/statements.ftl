@@ -1,0 +1,169 @@
+<#-- The entry point, names, and the statements that define or inquire. -->
+
+JAVACODE TokenFeed feed() {
+    return (TokenFeed) token_source;
+}
+
+Statement WholeStatement() :
+{
+    final Statement statement;
+}
+{
+    (
+        statement = CreateStatement()
+    |   statement = DropStatement()
+    |   statement = DefineInput()
+    |   statement = ShowStatement()
+    |   statement = DescribeStatement()
+    |   statement = ExplainStatement()
+    |   statement = SessionStatement()
+    |   statement = ExecutableStatement()
+    )
+    <EOF>
+    { return statement; }
+}
+
+Name SimpleName() :
+{
+}
+{
+    ( Identifier() | <DEFAULT_> )
+    { return feed().name(token); }
+}
+
+TableName QualifiedTableName() :
+{
+    final Name first;
+    final Name second;
+}
+{
+    first = SimpleName()
+    (
+        <DOT> second = SimpleName() { return new TableName(first, second); }
+    |   { return new TableName(null, first); }
+    )
+}
+
+boolean IfExistsClause() :
+{
+}
+{
+    LOOKAHEAD(2) <IF> <EXISTS> { return true; }
+|   { return false; }
+}
+
+Statement CreateStatement() :
+{
+    boolean orReplace = false;
+    final Name name;
+    final Name function;
+}
+{
+    <CREATE> [ <OR> <REPLACE> { orReplace = true; } ]
+    (
+        <SQL> <FUNCTION> name = SimpleName()
+        { return new Statement.CreateSqlFunction(feed().source(), name, orReplace); }
+    |
+        <API> name = SimpleName() <WITH> function = SimpleName()
+        { return new Statement.CreateApi(feed().source(), name, function, orReplace); }
+    )
+}
+
+Statement DropStatement() :
+{
+    final boolean ifExists;
+    final Name name;
+}
+{
+    <DROP>
+    (
+        <SQL> <FUNCTION> ifExists = IfExistsClause() name = SimpleName()
+        { return new Statement.DropSqlFunction(feed().source(), name, ifExists); }
+    |
+        <API> ifExists = IfExistsClause() name = SimpleName()
+        { return new Statement.DropApi(feed().source(), name, ifExists); }
+    )
+}
+
+Statement DefineInput() :
+{
+    final Name name;
+    final TableName like;
+    final Schema columns;
+}
+{
+    <DEFINE> <INPUT> <TABLE> name = SimpleName()
+    (
+        <LIKE> like = QualifiedTableName()
+        { return new Statement.DefineInput(feed().source(), name, null, like); }
+    |
+        columns = ColumnDefinitions()
+        { return new Statement.DefineInput(feed().source(), name, columns, null); }
+    )
+}
+
+Statement ShowStatement() :
+{
+    final Statement.Listing listing;
+    final TableName table;
+    Name database = null;
+}
+{
+    <SHOW>
+    (
+        <DATABASES> { listing = Statement.Listing.DATABASES; }
+    |   <TABLES> [ ( <FROM> | <IN> ) database = SimpleName() ] { listing = Statement.Listing.TABLES; }
+    |   <FUNCTIONS> { listing = Statement.Listing.FUNCTIONS; }
+    |   <SQL> <FUNCTIONS> { listing = Statement.Listing.SQL_FUNCTIONS; }
+    |   <APIS> { listing = Statement.Listing.APIS; }
+    |   <CREATE> <TABLE> table = QualifiedTableName()
+        { return new Statement.ShowCreateTable(feed().source(), table); }
+    )
+    { return new Statement.Show(feed().source(), listing, database); }
+}
+
+Statement DescribeStatement() :
+{
+    final Name name;
+    final TableName table;
+}
+{
+    ( <DESCRIBE> | <DESC> )
+    (
+        LOOKAHEAD([ <FORMATTED> ] <SQL> <FUNCTION>)
+        [ <FORMATTED> ] <SQL> <FUNCTION> name = SimpleName()
+        { return new Statement.DescribeSqlFunction(feed().source(), name); }
+    |
+        LOOKAHEAD([ <FORMATTED> ] <API> SimpleName())
+        [ <FORMATTED> ] <API> name = SimpleName()
+        { return new Statement.DescribeApi(feed().source(), name); }
+    |
+        [ <TABLE> ] table = QualifiedTableName()
+        { return new Statement.DescribeTable(feed().source(), table); }
+    )
+}
+
+Statement ExplainStatement() :
+{
+    final Name name;
+    final Statement.Executable statement;
+}
+{
+    <EXPLAIN> [ <PLAN> <FOR> ]
+    (
+        <SQL> <FUNCTION> name = SimpleName()
+        { return new Statement.ExplainSqlFunction(feed().source(), name); }
+    |
+        statement = ExecutableStatement()
+        { return new Statement.Explain(feed().source(), statement); }
+    )
+}
+
+Statement SessionStatement() :
+{
+    final Name database;
+}
+{
+    <USE> database = SimpleName() { return new Statement.Use(feed().source(), database); }
+|   <FLUSH> { return new Statement.Flush(feed().source()); }
+}

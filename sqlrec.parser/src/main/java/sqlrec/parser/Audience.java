@@ -1,0 +1,48 @@
+package sqlrec.parser;
+
+import java.util.List;
+import sqlrec.parser.grammar.Lexeme;
+
+/** Whose parser a statement is meant for, judged by its first words. */
+enum Audience {
+  /** Flink is not asked. */
+  ENGINE,
+  /** Flink knows more forms of it; if it fails too, our error is the one to show. */
+  EITHER,
+  /** Flink's error is the one to show. */
+  FLINK;
+
+  static Audience of(List<Lexeme> lexemes) {
+    return switch (word(lexemes, 0)) {
+      case "CREATE" -> ofDefinition(word(lexemes, word(lexemes, 1).equals("OR") ? 3 : 1));
+      case "DROP" -> ofDefinition(word(lexemes, 1));
+      case "DESC", "DESCRIBE", "EXPLAIN", "INSERT", "RESET", "SET", "SHOW", "USE" -> EITHER;
+      // Flink calls procedures, which are named with their database.
+      case "CALL" -> word(lexemes, 2).equals(".") ? EITHER : ENGINE;
+      case "ADD",
+          "ALTER",
+          "ANALYZE",
+          "BEGIN",
+          "COMPILE",
+          "END",
+          "EXECUTE",
+          "LOAD",
+          "MERGE",
+          "REMOVE",
+          "REPLACE",
+          "STOP",
+          "TRUNCATE",
+          "UNLOAD" ->
+          FLINK;
+      default -> ENGINE;
+    };
+  }
+
+  private static Audience ofDefinition(String noun) {
+    return noun.equals("SQL") || noun.equals("API") ? ENGINE : FLINK;
+  }
+
+  private static String word(List<Lexeme> lexemes, int index) {
+    return lexemes.get(Math.min(index, lexemes.size() - 1)).word();
+  }
+}

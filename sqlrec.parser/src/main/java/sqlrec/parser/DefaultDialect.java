@@ -1,0 +1,54 @@
+package sqlrec.parser;
+
+import java.util.List;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.api.dialect.Dialect;
+import sqlrec.parser.ddl.FlinkParser;
+import sqlrec.parser.grammar.Lexeme;
+import sqlrec.parser.grammar.Lexer;
+import sqlrec.parser.grammar.StatementParser;
+import sqlrec.parser.statement.Statement;
+
+/** Our SQL: Calcite's queries, our own statements, and Flink's DDL. */
+@Component
+public final class DefaultDialect implements Dialect {
+  private final FlinkParser flink;
+
+  @Activate
+  public DefaultDialect(@Reference FlinkParser flink) {
+    this.flink = flink;
+  }
+
+  @Override
+  public String name() {
+    return DEFAULT;
+  }
+
+  @Override
+  public List<SqlText> split(SqlText script) {
+    return Lexer.split(script);
+  }
+
+  @Override
+  public Statement parse(SqlText statement) {
+    List<Lexeme> lexemes = Lexer.statement(statement);
+    try {
+      return StatementParser.parse(statement, lexemes);
+    } catch (SqlRecException ours) {
+      Audience audience = Audience.of(lexemes);
+      if (audience == Audience.ENGINE || ours.code() != ErrorCode.SYNTAX) {
+        throw ours;
+      }
+      try {
+        return flink.parse(new Respelling(statement, lexemes));
+      } catch (SqlRecException theirs) {
+        throw audience == Audience.FLINK ? theirs : ours;
+      }
+    }
+  }
+}

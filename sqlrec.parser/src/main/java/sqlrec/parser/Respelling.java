@@ -1,0 +1,204 @@
+package sqlrec.parser;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import sqlrec.api.Position;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.parser.ddl.FlinkText;
+import sqlrec.parser.grammar.Lexeme;
+import sqlrec.parser.grammar.Lexeme.Kind;
+import sqlrec.parser.grammar.SyntaxErrors;
+import sqlrec.parser.statement.Statement;
+
+/**
+ * Quotes what we accept bare and Flink does not: names that it reserves, option keys and values.
+ */
+final class Respelling implements FlinkText {
+  private static final Set<String> MODIFIERS =
+      Set.of(
+          "OR",
+          "REPLACE",
+          "TEMPORARY",
+          "SYSTEM",
+          "MATERIALIZED",
+          "CURRENT",
+          "FULL",
+          "USER",
+          "CREATE",
+          "STATEMENT");
+  private static final Set<String> NOT_COLUMNS = Set.of("PRIMARY", "UNIQUE", "CONSTRAINT");
+  private static final Pattern BARE_KEY = Pattern.compile("[\\p{L}\\p{N}_.-]+");
+  private static final Pattern BARE_VALUE =
+      Pattern.compile("(?i)true|false|[-+]?[0-9.]+(e[-+]?[0-9]+)?");
+  private static final Pattern LINE_BREAK = Pattern.compile("\r\n|\r|\n");
+
+  private final SqlText source;
+  private final List<Lexeme> lexemes;
+  private final StringBuilder text = new StringBuilder();
+
+  /** For each line of the text, the index of its lexeme. */
+  private final List<Integer> lines = new ArrayList<>();
+
+  Respelling(SqlText source, List<Lexeme> lexemes) {
+    this.source = source;
+    this.lexemes = lexemes;
+    int index = 0;
+    if (word(0).equals("CREATE") && word(1).equals("TABLE")) {
+      index = appendTableHead();
+    }
+    while (index < lexemes.size() - 1) {
+      append(index, isName(index));
+      index =
+          word(index).equals("WITH") && word(index + 1).equals("(")
+              ? appendOptions(index + 1)
+              : index + 1;
+    }
+  }
+
+  @Override
+  public SqlText source() {
+    return source;
+  }
+
+  @Override
+  public String text() {
+    return text.toString();
+  }
+
+  @Override
+  public Position position(int line) {
+    return lexemes.get(indexOf(line)).position(source);
+  }
+
+  @Override
+  public SqlRecException unexpected(int line, int[][] expectedSequences, String[] tokenImages) {
+    return SyntaxErrors.unexpected(source, lexemes, indexOf(line), expectedSequences, tokenImages);
+  }
+
+  @Override
+  public Statement.ForFlink forFlink() {
+    List<String> words = new ArrayList<>(List.of(word(0)));
+    for (int index = 1; lexeme(index).kind() == Kind.WORD; index++) {
+      words.add(word(index));
+      if (!MODIFIERS.contains(word(index))) {
+        break;
+      }
+    }
+    return new Statement.ForFlink(source, String.join(" ", words));
+  }
+
+  /** Appends CREATE TABLE through its columns, and returns the index after them. */
+  private int appendTableHead() {
+    int index = 0;
+    int nameIndex = word(2).equals("IF") && word(3).equals("NOT") ? 5 : 2;
+    for (;
+        index < lexemes.size() - 1
+            && (index <= nameIndex || word(index).equals(".") || isDotted(index));
+        index++) {
+      append(index, index >= nameIndex);
+    }
+    if (!word(index).equals("(")) {
+      return index;
+    }
+    int depth = 0;
+    int typeDepth = 0;
+    boolean inKey = false;
+    do {
+      boolean startsItem = word(index - 1).equals("(") || word(index - 1).equals(",");
+      boolean startsColumn = startsItem && depth == 1 && typeDepth == 0 && isColumn(index);
+      append(index, startsColumn || (startsItem && inKey) || isName(index));
+      switch (word(index)) {
+        case "(" -> {
+          depth++;
+          inKey = word(index - 1).equals("KEY");
+        }
+        case ")" -> {
+          depth--;
+          inKey = false;
+        }
+        case "<" ->
+            typeDepth +=
+                List.of("ARRAY", "MAP", "ROW", "MULTISET").contains(word(index - 1)) ? 1 : 0;
+        case ">" -> typeDepth = Math.max(0, typeDepth - 1);
+        default -> {}
+      }
+      index++;
+    } while (depth > 0 && index < lexemes.size() - 1);
+    return index;
+  }
+
+  private boolean isColumn(int index) {
+    return !NOT_COLUMNS.contains(word(index)) && !word(index + 1).equals("FOR");
+  }
+
+  /**
+   * Appends a list of options from its parenthesis up to the closing one, whose index it returns.
+   */
+  private int appendOptions(int open) {
+    int index = open;
+    while (List.of("(", ",", "=").contains(word(index))) {
+      append(index, false);
+      boolean isValue = word(index).equals("=");
+      int first = ++index;
+      while (index < lexemes.size() - 1 && !List.of(",", "=", ")").contains(word(index))) {
+        index++;
+      }
+      String bare = index == first ? "" : lexeme(first).through(lexeme(index - 1), source).text();
+      if ((isValue ? BARE_VALUE : BARE_KEY).matcher(bare).matches()) {
+        appendLine(first, "'" + (isValue ? bare.toLowerCase(Locale.ROOT) : bare) + "'");
+      } else {
+        for (int each = first; each < index; each++) {
+          append(each, false);
+        }
+      }
+    }
+    return index;
+  }
+
+  private boolean isName(int index) {
+    boolean namesDropped =
+        word(0).equals("DROP")
+            && word(1).equals("TABLE")
+            && index > 1
+            && index == lexemes.size() - 2;
+    boolean namesDatabase =
+        word(1).equals("DATABASE")
+            && index == (word(2).equals("IF") ? (word(3).equals("NOT") ? 5 : 4) : 2);
+    return isDotted(index)
+        || namesDropped
+        || namesDatabase
+        || lexeme(index).text().chars().anyMatch(character -> character > 127);
+  }
+
+  private boolean isDotted(int index) {
+    return word(index - 1).equals(".") || word(index + 1).equals(".");
+  }
+
+  private void append(int index, boolean isName) {
+    Lexeme lexeme = lexeme(index);
+    boolean quote = lexeme.kind() == Kind.QUOTED_NAME || (isName && lexeme.kind() == Kind.WORD);
+    appendLine(index, quote ? "`" + lexeme.value().replace("`", "``") + "`" : lexeme.text());
+  }
+
+  private void appendLine(int index, String spelling) {
+    text.append(spelling).append('\n');
+    lines.add(index);
+    LINE_BREAK.matcher(spelling).results().forEach(_ -> lines.add(index));
+  }
+
+  private int indexOf(int line) {
+    return line > lines.size() ? lexemes.size() - 1 : lines.get(Math.max(line, 1) - 1);
+  }
+
+  private Lexeme lexeme(int index) {
+    return lexemes.get(index < 0 || index >= lexemes.size() ? lexemes.size() - 1 : index);
+  }
+
+  private String word(int index) {
+    return lexeme(index).word();
+  }
+}
