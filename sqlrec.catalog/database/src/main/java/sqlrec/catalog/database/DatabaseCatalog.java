@@ -1,0 +1,121 @@
+package sqlrec.catalog.database;
+
+import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
+import org.apache.ibatis.exceptions.PersistenceException;
+import org.apache.ibatis.logging.nologging.NoLoggingImpl;
+import org.apache.ibatis.mapping.Environment;
+import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.LocalCacheScope;
+import org.apache.ibatis.session.SqlSession;
+import org.apache.ibatis.session.SqlSessionFactoryBuilder;
+import org.apache.ibatis.transaction.jdbc.JdbcTransactionFactory;
+import sqlrec.api.catalog.Catalog;
+import sqlrec.api.catalog.Definition;
+import sqlrec.api.catalog.Script;
+
+/** An open catalog. Its one connection holds the file's lock until it is closed. */
+final class DatabaseCatalog implements Catalog {
+  private static final int FORMAT = 1;
+
+  private final H2File file;
+  private final SqlSession session;
+  private final Definitions definitions;
+
+  private DatabaseCatalog(H2File file, SqlSession session) {
+    this.file = file;
+    this.session = session;
+    this.definitions = new Definitions(session.getMapper(DefinitionMapper.class));
+  }
+
+  static DatabaseCatalog open(H2File file) {
+    Configuration configuration = configuration();
+    int format = file.exists() ? storedFormat(file, configuration) : 0;
+    if (format > FORMAT) {
+      throw file.failure(
+          "has format "
+              + format
+              + ", and this SQLRec reads up to "
+              + FORMAT
+              + "; run the newer SQLRec that wrote it",
+          null);
+    }
+    SqlSession session = session(configuration, file.forWriting());
+    try {
+      // Connects now, to take the lock.
+      session.getConnection();
+      if (format < FORMAT) {
+        FormatMapper mapper = session.getMapper(FormatMapper.class);
+        mapper.createTables();
+        mapper.insertVersion(FORMAT);
+        session.commit();
+      }
+      return new DatabaseCatalog(file, session);
+    } catch (PersistenceException e) {
+      session.close();
+      throw file.explain(e);
+    }
+  }
+
+  @Override
+  public List<Script> load() {
+    try {
+      return definitions.load();
+    } catch (PersistenceException e) {
+      throw file.explain(e);
+    }
+  }
+
+  @Override
+  public boolean isWritable() {
+    return true;
+  }
+
+  @Override
+  public void store(List<Definition> changed, List<Definition.Key> removed) {
+    long now = System.currentTimeMillis();
+    try {
+      try {
+        removed.forEach(definitions::remove);
+        changed.forEach(definition -> definitions.put(definition, now));
+        session.commit();
+      } finally {
+        // After a commit there is nothing left to undo.
+        session.rollback();
+      }
+      file.sync(session.getConnection());
+    } catch (PersistenceException | SQLException e) {
+      throw file.explain(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  /** Opens for reading only, since H2 changes a file that it opens for writing. */
+  private static int storedFormat(H2File file, Configuration configuration) {
+    try (SqlSession session = session(configuration, file.forReading())) {
+      return session.getMapper(FormatMapper.class).version();
+    } catch (PersistenceException e) {
+      throw file.explain(e);
+    }
+  }
+
+  private static Configuration configuration() {
+    Configuration configuration = new Configuration();
+    // MyBatis would log table options, passwords among them.
+    configuration.setLogImpl(NoLoggingImpl.class);
+    configuration.setLocalCacheScope(LocalCacheScope.STATEMENT);
+    configuration.addMapper(FormatMapper.class);
+    configuration.addMapper(DefinitionMapper.class);
+    return configuration;
+  }
+
+  private static SqlSession session(Configuration configuration, DataSource source) {
+    configuration.setEnvironment(new Environment("catalog", new JdbcTransactionFactory(), source));
+    return new SqlSessionFactoryBuilder().build(configuration).openSession();
+  }
+}

@@ -1,0 +1,108 @@
+package sqlrec.catalog.database;
+
+import java.util.ArrayList;
+import java.util.List;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.api.catalog.Definition;
+import sqlrec.api.catalog.Script;
+
+/** Definitions to rows, and rows to scripts, for any database. The caller holds the transaction. */
+final class Definitions {
+  private static final String DEFAULT_DATABASE = "default";
+  private static final int LONGEST_NAME = 255;
+
+  /** On a line of its own, or a statement's trailing comment would swallow it. */
+  private static final String SEPARATOR = "\n;\n";
+
+  private final DefinitionMapper mapper;
+
+  Definitions(DefinitionMapper mapper) {
+    this.mapper = mapper;
+  }
+
+  List<Script> load() {
+    List<Script> scripts = new ArrayList<>();
+    for (Row row : mapper.selectDatabases()) {
+      scripts.add(script(row.content(), "database " + row.name(), DEFAULT_DATABASE));
+    }
+    for (Row row : mapper.selectTables()) {
+      String prefix = row.database().equals(DEFAULT_DATABASE) ? "" : row.database() + ".";
+      scripts.add(script(row.content(), "table " + prefix + row.name(), row.database()));
+    }
+    for (Row row : mapper.selectFunctions()) {
+      scripts.add(
+          script(
+              String.join(SEPARATOR, StatementList.read(row)),
+              "function " + row.name(),
+              DEFAULT_DATABASE));
+    }
+    for (Row row : mapper.selectApis()) {
+      scripts.add(
+          script(
+              "CREATE API " + quote(row.name()) + " WITH " + quote(row.content()),
+              "API " + row.name(),
+              DEFAULT_DATABASE));
+    }
+    return scripts;
+  }
+
+  /** Replacing a definition keeps the time of its creation. */
+  void put(Definition definition, long now) {
+    Definition.Key key = definition.key();
+    if (List.of(key.database(), key.name(), definition.target()).stream()
+        .anyMatch(name -> name.length() > LONGEST_NAME)) {
+      throw new SqlRecException(
+          ErrorCode.LIMIT, "a stored name has at most " + LONGEST_NAME + " characters");
+    }
+    Row row = new Row(key.database(), key.name(), content(definition));
+    switch (key.kind()) {
+      case DATABASE -> {
+        if (mapper.updateDatabase(row, now) == 0) {
+          mapper.insertDatabase(row, now);
+        }
+      }
+      case TABLE -> {
+        if (mapper.updateTable(row, now) == 0) {
+          mapper.insertTable(row, now);
+        }
+      }
+      case SQL_FUNCTION -> {
+        if (mapper.updateFunction(row, now) == 0) {
+          mapper.insertFunction(row, now);
+        }
+      }
+      case API -> {
+        if (mapper.updateApi(row, now) == 0) {
+          mapper.insertApi(row, now);
+        }
+      }
+    }
+  }
+
+  void remove(Definition.Key key) {
+    switch (key.kind()) {
+      case DATABASE -> mapper.deleteDatabase(key.name());
+      case TABLE -> mapper.deleteTable(key.database(), key.name());
+      case SQL_FUNCTION -> mapper.deleteFunction(key.name());
+      case API -> mapper.deleteApi(key.name());
+    }
+  }
+
+  private static String content(Definition definition) {
+    return switch (definition.key().kind()) {
+      case DATABASE, TABLE -> String.join(SEPARATOR, definition.statements());
+      case SQL_FUNCTION -> StatementList.write(definition.statements());
+      case API -> definition.target();
+    };
+  }
+
+  private static Script script(String text, String origin, String database) {
+    return new Script(new SqlText(text, origin, 1, 1), database);
+  }
+
+  private static String quote(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+}
