@@ -1,0 +1,136 @@
+package sqlrec.connector.fs;
+
+import java.io.BufferedReader;
+import java.nio.charset.CharacterCodingException;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import sqlrec.api.ErrorCode;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import sqlrec.api.table.Schema;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.table.TableBuilder;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+/** One reading of one CSV file. Every error names the file and the line. */
+final class CsvFile {
+  private static final Logger LOG = LoggerFactory.getLogger(CsvFile.class);
+  private static final char BYTE_ORDER_MARK = '\uFEFF';
+  private static final char UNDECODABLE = '\uFFFD';
+
+  private final Path file;
+  private final CsvOptions options;
+  private final Schema schema;
+  private @Nullable CsvColumns columns;
+
+  /** Where the record that is being read starts. */
+  private long line = 1;
+
+  CsvFile(Path file, CsvOptions options, Schema schema) {
+    this.file = file;
+    this.options = options;
+    this.schema = schema;
+  }
+
+  void readInto(TableBuilder rows) {
+    try (BufferedReader text = Files.newBufferedReader(file, options.charset());
+        CsvReader<CsvRecord> records = parse(text)) {
+      for (CsvRecord record : records) {
+        read(record.getFields(), rows);
+        line += 1 + lineBreaks(record.getFields());
+      }
+    } catch (SqlRecException e) {
+      throw atLine(e);
+    } catch (CsvParseException e) {
+      throw atLine(new SqlRecException(ErrorCode.BAD_VALUE, "a quoted field is not closed, text follows its closing quote, or the row is over 16 MiB; if quotes are plain text in this file, set 'csv.quote-character' = ''", e));
+    } catch (UncheckedIOException e) {
+      throw unreadable(requireNonNull(e.getCause()));
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private CsvReader<CsvRecord> parse(BufferedReader text) throws IOException {
+    text.mark(1);
+    if (text.read() != BYTE_ORDER_MARK) {
+      text.reset();
+    }
+    return CsvReader.builder()
+        .fieldSeparator(options.delimiter())
+        .quoteCharacter(options.quote())
+        .allowUnclosedQuote(false)
+        // These three are judged here, where the error can say what to do.
+        .skipEmptyLines(false)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .ofCsvRecord(text);
+  }
+
+  private void read(List<String> row, TableBuilder rows) {
+    if (isBlank(row)) {
+      return;
+    }
+    if (columns == null) {
+      columns = CsvColumns.of(schema, options, row);
+      if (options.hasHeader()) {
+        if (!columns.byName()) {
+          LOG.warn("{}: the header names no declared column, so columns are taken by position", file);
+        }
+        return;
+      }
+    }
+    columns.check(row);
+    for (int column = 0; column < schema.size(); column++) {
+      try {
+        rows.column(column).add(CsvCells.parse(row.get(columns.fields()[column]), schema.type(column)));
+      } catch (SqlRecException e) {
+        throw e.within("column `" + schema.name(column) + "`");
+      }
+    }
+  }
+
+  private static boolean isBlank(List<String> row) {
+    for (String field : row) {
+      if (!field.isBlank()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static long lineBreaks(List<String> row) {
+    long count = 0;
+    for (String field : row) {
+      if (field.indexOf('\n') >= 0 || field.indexOf('\r') >= 0) {
+        count += (field + ".").lines().count() - 1;
+      }
+    }
+    return count;
+  }
+
+  private SqlRecException unreadable(IOException failure) {
+    if (!(failure instanceof CharacterCodingException)) {
+      return LocalFiles.unreadable(file, failure);
+    }
+    // Decoding runs ahead of parsing, so the line is found by reading again, leniently.
+    try (BufferedReader text = new BufferedReader(new InputStreamReader(Files.newInputStream(file), options.charset()))) {
+      line = 1 + text.lines().takeWhile(content -> content.indexOf(UNDECODABLE) < 0).count();
+    } catch (IOException e) {
+      return LocalFiles.unreadable(file, e);
+    }
+    return atLine(new SqlRecException(ErrorCode.BAD_VALUE, "the file is not " + options.charset() + " text; set 'csv.charset', for example to 'windows-1252' or 'UTF-16'", failure));
+  }
+
+  private SqlRecException atLine(SqlRecException failure) {
+    return failure.within(file + ", line " + line);
+  }
+}

@@ -1,0 +1,5 @@
+/** Tables held in memory, empty or loaded from local CSV files. */
+@NullMarked
+package sqlrec.connector.fs;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>sqlrec</groupId>
+    <artifactId>sqlrec</artifactId>
+    <version>0.2.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>sqlrec.connector.redis</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.codec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.lib.netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>7.9.0.RELEASE</version>
+      <exclusions>
+        <!-- Netty comes from the shared bundle. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

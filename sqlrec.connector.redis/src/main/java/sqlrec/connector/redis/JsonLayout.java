@@ -1,0 +1,39 @@
+package sqlrec.connector.redis;
+
+import sqlrec.codec.json.Documents;
+import sqlrec.api.connector.KeyedRows;
+import java.util.List;
+import sqlrec.codec.json.RowReader;
+import sqlrec.codec.json.RowWriter;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+
+import sqlrec.connector.redis.client.Pipeline;
+
+/** {@code 'data-structure' = 'json'}: each key holds its row as a JSON object. */
+final class JsonLayout extends ValueLayout {
+  private final RowReader reader;
+  private final RowWriter writer;
+
+  JsonLayout(Schema schema, Keys keys, int ttlSeconds) {
+    super(keys, ttlSeconds);
+    this.reader = new RowReader(schema);
+    this.writer = new RowWriter(schema);
+  }
+
+  @Override
+  Documents encode(Table rows) {
+    return writer.writeEach(rows);
+  }
+
+  @Override
+  public KeyedRows decode(List<String> redisKeys, Pipeline.Reply reply) {
+    Table rows =
+        reader.readEach(
+            reply.values(),
+            (value, cause) -> {
+              throw cause.within("Redis key " + redisKeys.get(reply.groupOf(value)));
+            });
+    return new KeyedRows(rows, reply.ends());
+  }
+}

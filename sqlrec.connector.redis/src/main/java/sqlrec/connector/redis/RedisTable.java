@@ -1,0 +1,114 @@
+package sqlrec.connector.redis;
+
+import java.util.ArrayList;
+import sqlrec.api.table.Column;
+import io.lettuce.core.protocol.CommandType;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import sqlrec.codec.json.Documents;
+import sqlrec.api.ErrorCode;
+import java.util.concurrent.ExecutionException;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import sqlrec.api.connector.KeyLookup;
+import sqlrec.api.connector.KeyedRows;
+import java.util.List;
+import java.util.Set;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.StoredTable;
+import java.util.function.Supplier;
+import sqlrec.api.table.Table;
+import sqlrec.api.connector.Writable;
+
+import sqlrec.connector.redis.client.Pipeline;
+import sqlrec.connector.redis.client.Server;
+
+/** One table: its keys, in one layout, on one server. */
+final class RedisTable implements StoredTable, KeyLookup, Writable {
+  private static final int KEYS_PER_SCAN = 500;
+  private static final String FIRST_CURSOR = "0";
+
+  private final Keys keys;
+  private final Layout layout;
+  private final Server server;
+  private final Runnable release;
+
+  RedisTable(Keys keys, Layout layout, Server server, Runnable release) {
+    this.keys = keys;
+    this.layout = layout;
+    this.server = server;
+    this.release = release;
+  }
+
+  @Override
+  public boolean usesRowCache() {
+    return true;
+  }
+
+  @Override
+  public CompletableFuture<KeyedRows> lookup(Column values) {
+    List<String> redisKeys = new ArrayList<>(values.size());
+    for (int row = 0; row < values.size(); row++) {
+      redisKeys.add(keys.of(values, row));
+    }
+    return server.send(layout.read(redisKeys)).thenApply(reply -> layout.decode(redisKeys, reply));
+  }
+
+  @Override
+  public void scan(Consumer<Table> batches) {
+    // SCAN may give a key more than once.
+    Set<String> seen = new HashSet<>();
+    String cursor = FIRST_CURSOR;
+    do {
+      Pipeline scan = new Pipeline();
+      scan.add(CommandType.SCAN).add(cursor).add("MATCH").add(Keys.bytes(keys.pattern())).add("COUNT").add(KEYS_PER_SCAN);
+      Documents page = await(scan).values();
+      cursor = page.text(0);
+      List<String> redisKeys = IntStream.range(1, page.size()).mapToObj(page::text).filter(seen::add).toList();
+      Table rows = layout.decode(redisKeys, await(layout.read(redisKeys))).rows();
+      if (rows.rowCount() > 0) {
+        batches.accept(rows);
+      }
+    } while (!cursor.equals(FIRST_CURSOR));
+  }
+
+  @Override
+  public CompletableFuture<Void> insert(Table rows) {
+    return write(() -> server.send(layout.insert(rows)));
+  }
+
+  @Override
+  public CompletableFuture<Void> delete(Table rows) {
+    return write(() -> layout.delete(server, rows));
+  }
+
+  @Override
+  public CompletableFuture<Void> update(Table before, Table after) {
+    return write(() -> layout.update(server, before, after));
+  }
+
+  @Override
+  public void close() {
+    release.run();
+  }
+
+  /** Rows are encoded before any is sent, so one that cannot be stored fails the write whole. */
+  private static CompletableFuture<Void> write(Supplier<CompletableFuture<?>> start) {
+    try {
+      return start.get().thenAccept(_ -> {});
+    } catch (SqlRecException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private Pipeline.Reply await(Pipeline pipeline) {
+    try {
+      return server.send(pipeline).get();
+    } catch (ExecutionException e) {
+      throw SqlRecException.from(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SqlRecException(ErrorCode.CANCELLED, "the scan was cancelled", e);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package sqlrec.connector.redis.client;
+
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.netty.channel.Channel;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import java.time.Duration;
+import io.netty.util.concurrent.EventExecutorGroup;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.lettuce.core.resource.EventLoopGroupProvider;
+import io.netty.handler.flush.FlushConsolidationHandler;
+import io.lettuce.core.MaintNotificationsConfig;
+import io.lettuce.core.resource.NettyCustomizer;
+import org.jspecify.annotations.Nullable;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.protocol.PushHandler;
+import io.lettuce.core.RedisAsyncCommandsImpl;
+import io.lettuce.core.RedisChannelWriter;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.codec.RedisCodec;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.RedisReactiveCommandsImpl;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.StatefulRedisConnectionImpl;
+import java.util.concurrent.TimeUnit;
+import io.lettuce.core.TimeoutOptions;
+
+import io.lettuce.core.event.Event;
+import io.lettuce.core.event.EventBus;
+import io.netty.util.Timer;
+import io.netty.util.concurrent.Future;
+import reactor.core.publisher.Flux;
+
+/** Lettuce on one borrowed event loop, without the threads, timers and metrics of its defaults. */
+final class LoopClient extends RedisClient {
+  private static final int MOST_HELD_FLUSHES = 256;
+
+  LoopClient(EventLoop loop, Timer timer) {
+    super(resources(loop, timer), new RedisURI());
+    setOptions(
+        ClientOptions.builder()
+            // Lettuce's own reconnection sends unanswered commands again, which repeats a push.
+            .autoReconnect(false)
+            .protocolVersion(ProtocolVersion.RESP2)
+            .maintNotificationsConfig(MaintNotificationsConfig.disabled())
+            .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+            .socketOptions(SocketOptions.builder().keepAlive(true).build())
+            .build());
+  }
+
+  /** Blocks until the server has accepted the credentials. */
+  StatefulRedisConnection<byte[], byte[]> open(ServerAddress address, Duration limit) {
+    RedisURI uri = address.uri();
+    uri.setTimeout(limit);
+    return connect(ByteArrayCodec.INSTANCE, uri);
+  }
+
+  /** Leaves out the three command interfaces, whose thousands of methods are slow to load. */
+  @Override
+  protected <K, V> StatefulRedisConnectionImpl<K, V> newStatefulRedisConnection(RedisChannelWriter writer, PushHandler pushes, RedisCodec<K, V> codec, Duration timeout) {
+    return new StatefulRedisConnectionImpl<>(writer, pushes, codec, timeout) {
+      @Override
+      protected @Nullable RedisCommands<K, V> newRedisSyncCommandsImpl() {
+        return null;
+      }
+
+      @Override
+      protected @Nullable RedisAsyncCommandsImpl<K, V> newRedisAsyncCommandsImpl() {
+        return null;
+      }
+
+      @Override
+      protected @Nullable RedisReactiveCommandsImpl<K, V> newRedisReactiveCommandsImpl() {
+        return null;
+      }
+    };
+  }
+
+  private static ClientResources resources(EventLoop loop, Timer timer) {
+    ClientResources resources =
+        ClientResources.builder()
+            .eventLoopGroupProvider(new BorrowedLoop(loop))
+            .eventExecutorGroup(loop)
+            .timer(timer)
+            .eventBus(new UnheardEvents())
+            .commandLatencyRecorder(CommandLatencyRecorder.disabled())
+            .nettyCustomizer(
+                new NettyCustomizer() {
+                  @Override
+                  public void afterChannelInitialized(Channel channel) {
+                    // All that one turn of the loop sends goes out in one system call.
+                    channel.pipeline().addFirst(new FlushConsolidationHandler(MOST_HELD_FLUSHES, /* consolidateWhenNoReadInProgress= */ true));
+                  }
+                })
+            .build();
+    // They own nothing, so this stops nothing. Lettuce warns of resources that were never shut down.
+    var _ = resources.shutdown(0, 0, TimeUnit.SECONDS);
+    return resources;
+  }
+
+  private record BorrowedLoop(EventLoop loop) implements EventLoopGroupProvider {
+    @Override
+    @SuppressWarnings("unchecked") // Lettuce uses the result only as an EventLoopGroup.
+    public <T extends EventLoopGroup> T allocate(Class<T> type) {
+      return (T) loop;
+    }
+
+    @Override
+    public int threadPoolSize() {
+      return 1;
+    }
+
+    @Override
+    public Future<Boolean> release(EventExecutorGroup group, long quietPeriod, long timeout, TimeUnit unit) {
+      return loop.newSucceededFuture(true);
+    }
+
+    @Override
+    public Future<Boolean> shutdown(long quietPeriod, long timeout, TimeUnit unit) {
+      return loop.newSucceededFuture(true);
+    }
+  }
+
+  private static final class UnheardEvents implements EventBus {
+    @Override
+    public Flux<Event> get() {
+      return Flux.never();
+    }
+
+    @Override
+    public void publish(Event event) {}
+  }
+}

@@ -1,0 +1,54 @@
+package sqlrec.connector.redis.client;
+
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import io.netty.util.concurrent.EventExecutor;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.HashedWheelTimer;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** One Redis server, with a connection for each event loop that uses it. Safe for any thread. */
+public final class Server implements AutoCloseable {
+  private final List<Link> links = new ArrayList<>();
+
+  /** Lettuce times its handshakes with this. */
+  private final HashedWheelTimer timer = new HashedWheelTimer(new DefaultThreadFactory("sqlrec-redis-timer", /* daemon= */ true), 1, TimeUnit.SECONDS, 64);
+
+  /** Connects on first use. A pipeline fails once it has waited as long as the limit. */
+  public Server(ServerAddress address, EventLoopGroup loops, Duration limit) {
+    for (EventExecutor loop : loops) {
+      links.add(new Link(address, (EventLoop) loop, timer, limit));
+    }
+  }
+
+  /** Never blocks. A caller on an event loop gets its reply on that same loop. */
+  public CompletableFuture<Pipeline.Reply> send(Pipeline pipeline) {
+    if (pipeline.isEmpty()) {
+      pipeline.finish();
+      return pipeline.reply();
+    }
+    for (int i = 0; i < links.size(); i++) {
+      if (links.get(i).loop().inEventLoop()) {
+        links.get(i).send(pipeline);
+        return pipeline.reply();
+      }
+    }
+    Link link = links.get((int) (Thread.currentThread().threadId() % links.size()));
+    link.loop().execute(() -> link.send(pipeline));
+    return pipeline.reply();
+  }
+
+  @Override
+  public void close() {
+    for (Link link : links) {
+      if (!link.loop().isShuttingDown()) {
+        link.loop().execute(link::close);
+      }
+    }
+    timer.stop();
+  }
+}

@@ -1,0 +1,5 @@
+/** Tables in Redis: their options and their stored layouts. */
+@NullMarked
+package sqlrec.connector.redis;
+
+import org.jspecify.annotations.NullMarked;
