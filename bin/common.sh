@@ -100,8 +100,11 @@ build_if_stale() {
   lock_build
   if build_is_stale; then
     echo "sqlrec: building (the first time takes a few minutes)" >&2
-    maven_and_stamp --quiet --threads 1C --projects distribution --also-make \
-      -Dmaven.test.skip=true package >&2 || fail "the build failed"
+    if ! maven_and_stamp --quiet --threads 1C --projects distribution --also-make \
+      -Dmaven.test.skip=true package >"$tools/build.log" 2>&1; then
+      tail -n 30 "$tools/build.log" >&2
+      fail "the build failed; all its output is in $tools/build.log"
+    fi
   fi
   unlock_build
 }
