@@ -1,13 +1,14 @@
 package sqlrec.testkit;
 
 import java.io.BufferedReader;
-import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-
 import org.testcontainers.containers.GenericContainer;
 
 /** An empty Redis: a container where Docker answers, otherwise a local process on loopback. */
@@ -50,7 +51,11 @@ public final class RedisServer implements AutoCloseable {
   /** Asks the Docker client, since Testcontainers takes seconds to give up. */
   private static boolean dockerAnswers() throws InterruptedException {
     try {
-      Process docker = new ProcessBuilder("docker", "version").redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+      Process docker =
+          new ProcessBuilder("docker", "version")
+              .redirectErrorStream(true)
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .start();
       boolean answers = docker.waitFor(DOCKER_SECONDS, TimeUnit.SECONDS) && docker.exitValue() == 0;
       docker.destroyForcibly();
       return answers;
@@ -64,29 +69,41 @@ public final class RedisServer implements AutoCloseable {
     try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
       port = probe.getLocalPort();
     }
-    Process redis = new ProcessBuilder("redis-server", "--bind", "127.0.0.1", "--port", Integer.toString(port), "--save", "", "--dbfilename", "sqlrec-test-never-saved.rdb").redirectErrorStream(true).start();
+    Process redis =
+        new ProcessBuilder(
+                "redis-server",
+                "--bind",
+                "127.0.0.1",
+                "--port",
+                Integer.toString(port),
+                "--save",
+                "",
+                "--dbfilename",
+                "sqlrec-test-never-saved.rdb")
+            .redirectErrorStream(true)
+            .start();
     Runnable stop = () -> redis.destroyForcibly().onExit().join();
     CompletableFuture<Boolean> ready = new CompletableFuture<>();
-    StringBuffer log = new StringBuffer();
+    List<String> log = new CopyOnWriteArrayList<>();
     Thread.ofPlatform().daemon().start(() -> watch(redis, log, ready));
     if (!ready.completeOnTimeout(false, START_SECONDS, TimeUnit.SECONDS).join()) {
       stop.run();
-      throw new IllegalStateException("redis-server did not start:\n" + log);
+      throw new IllegalStateException("redis-server did not start:\n" + String.join("\n", log));
     }
     return new RedisServer("127.0.0.1", port, stop);
   }
 
   /** Reads the log to its end, so that the server never waits on a full pipe. */
-  private static void watch(Process redis, StringBuffer log, CompletableFuture<Boolean> ready) {
+  private static void watch(Process redis, List<String> log, CompletableFuture<Boolean> ready) {
     try (BufferedReader lines = redis.inputReader()) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        log.append(line).append('\n');
+        log.add(line);
         if (line.contains("Ready to accept connections")) {
           ready.complete(true);
         }
       }
     } catch (IOException e) {
-      log.append(e.getMessage());
+      log.add(e.toString());
     }
     ready.complete(false);
   }
@@ -97,7 +114,8 @@ public final class RedisServer implements AutoCloseable {
       GenericContainer<?> container = new GenericContainer<>(IMAGE);
       container.addExposedPort(CONTAINER_PORT);
       container.start();
-      return new RedisServer(container.getHost(), container.getMappedPort(CONTAINER_PORT), container::stop);
+      return new RedisServer(
+          container.getHost(), container.getMappedPort(CONTAINER_PORT), container::stop);
     }
   }
 }

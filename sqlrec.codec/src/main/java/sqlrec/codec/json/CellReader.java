@@ -1,24 +1,25 @@
 package sqlrec.codec.json;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import sqlrec.api.table.DataType;
-import sqlrec.api.ErrorCode;
-import sqlrec.api.table.Field;
-import java.io.IOException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Field;
 import sqlrec.api.table.TypeKind;
 import sqlrec.api.table.Values;
-import static java.util.Objects.requireNonNull;
 
 /** Reads the value at a parser's current token as a boxed cell of any type. */
 final class CellReader {
@@ -44,7 +45,10 @@ final class CellReader {
       case VALUE_NUMBER_INT -> Values.convert(parser.getNumberValue(), type);
       case VALUE_NUMBER_FLOAT -> Values.convert(fraction(parser, kind), type);
       case VALUE_TRUE, VALUE_FALSE -> Values.convert(parser.getBooleanValue(), type);
-      default -> kind == TypeKind.VARBINARY ? binary(parser.getText()) : Values.convert(parser.getText(), type);
+      default ->
+          kind == TypeKind.VARBINARY
+              ? binary(parser.getText())
+              : Values.convert(parser.getText(), type);
     };
   }
 
@@ -84,7 +88,11 @@ final class CellReader {
     Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       parser.nextToken();
-      entries.put(CellWriter.isPlainKey(type.key()) ? Values.convert(key, type.key()) : Json.parse(key, type.key()), read(parser, type.element()));
+      entries.put(
+          CellWriter.isPlainKey(type.key())
+              ? Values.convert(key, type.key())
+              : Json.parse(key, type.key()),
+          read(parser, type.element()));
     }
     return entries;
   }

@@ -1,15 +1,15 @@
 package sqlrec.codec.json;
 
-import java.nio.ByteBuffer;
-import sqlrec.api.table.DataType;
-import sqlrec.api.ErrorCode;
-import sqlrec.api.table.Field;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Field;
 import sqlrec.api.table.TypeKind;
 import sqlrec.api.table.Values;
 
@@ -24,7 +24,8 @@ final class CellWriter {
     }
     switch (type.kind()) {
       case BOOLEAN -> out.writeBoolean((Boolean) cell);
-      case TINYINT, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP -> out.writeNumber(((Number) cell).longValue());
+      case TINYINT, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP ->
+          out.writeNumber(((Number) cell).longValue());
       case FLOAT -> out.writeNumber((float) finite(((Number) cell).doubleValue()));
       case DOUBLE -> out.writeNumber(finite(((Number) cell).doubleValue()));
       case DECIMAL -> out.writeNumber(Values.text(cell, type));
@@ -67,7 +68,8 @@ final class CellWriter {
       if (key == null) {
         throw new SqlRecException(ErrorCode.BAD_VALUE, "JSON cannot hold a map with a NULL key");
       }
-      out.writeFieldName(isPlainKey(type.key()) ? Values.text(key, type.key()) : Json.text(key, type.key()));
+      out.writeFieldName(
+          isPlainKey(type.key()) ? Values.text(key, type.key()) : Json.text(key, type.key()));
       write(out, entry.getValue(), type.element());
     }
     out.writeEndObject();

@@ -1,10 +1,11 @@
 package sqlrec.codec.json;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import com.fasterxml.jackson.core.JsonParser;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * Many small stored values in one array, each followed by a line break, so that one parser can read

@@ -1,24 +1,25 @@
 package sqlrec.codec.json;
 
-import java.io.ByteArrayOutputStream;
-import sqlrec.api.table.DataType;
-import sqlrec.api.ErrorCode;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.util.regex.Pattern;
-import sqlrec.api.SqlRecException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.table.DataType;
 
 /** Parsers and generators that are set up alike everywhere, and single cells as JSON text. */
 public final class Json {
@@ -34,7 +35,8 @@ public final class Json {
 
   /** The tail of a parser's message that speaks of its own classes and switches. */
   private static final Pattern PARSER_ADVICE =
-      Pattern.compile("(?s)( \\(start marker| \\(for \\w+ starting| \\(not recognized| \\(consider enabling|: enable `|, from `).*");
+      Pattern.compile(
+          "(?s)( \\(start marker| \\(for \\w+ starting| \\(not recognized| \\(consider enabling|: enable `|, from `).*");
 
   private Json() {}
 
@@ -95,7 +97,8 @@ public final class Json {
   /** Refuses anything that follows the value just read. */
   public static void requireEnd(JsonParser parser) throws IOException {
     if (parser.nextToken() != null) {
-      throw new SqlRecException(ErrorCode.BAD_VALUE, "malformed JSON: more follows the first value");
+      throw new SqlRecException(
+          ErrorCode.BAD_VALUE, "malformed JSON: more follows the first value");
     }
   }
 
@@ -116,19 +119,26 @@ public final class Json {
 
   /** A parser's failure in the user's words, with its line and column. */
   public static SqlRecException malformed(IOException failure) {
+    JsonLocation at =
+        failure instanceof JsonProcessingException parsing ? parsing.getLocation() : null;
     String where =
-        failure instanceof JsonProcessingException parsing && parsing.getLocation() instanceof JsonLocation at && at.getLineNr() > 0
-            ? " at line " + at.getLineNr() + ", column " + at.getColumnNr()
-            : "";
-    return new SqlRecException(ErrorCode.BAD_VALUE, "malformed JSON" + where + ": " + reason(failure), failure);
+        at == null || at.getLineNr() < 1
+            ? ""
+            : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+    return new SqlRecException(
+        ErrorCode.BAD_VALUE, "malformed JSON" + where + ": " + reason(failure), failure);
   }
 
   static SqlRecException unwritable(IOException failure) {
-    return new SqlRecException(ErrorCode.BAD_VALUE, "cannot write JSON: " + reason(failure), failure);
+    return new SqlRecException(
+        ErrorCode.BAD_VALUE, "cannot write JSON: " + reason(failure), failure);
   }
 
   static String reason(IOException failure) {
-    String message = failure instanceof JsonProcessingException parsing ? parsing.getOriginalMessage() : failure.getMessage();
+    String message =
+        failure instanceof JsonProcessingException parsing
+            ? parsing.getOriginalMessage()
+            : failure.getMessage();
     return PARSER_ADVICE.matcher(String.valueOf(message)).replaceFirst("");
   }
 

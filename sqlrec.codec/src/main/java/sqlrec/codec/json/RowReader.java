@@ -1,16 +1,16 @@
 package sqlrec.codec.json;
 
-import java.util.Arrays;
-import sqlrec.api.table.DataType;
-import java.util.HashMap;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import sqlrec.api.table.Schema;
-import com.fasterxml.jackson.core.io.SerializedString;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.api.table.TypeKind;
@@ -83,7 +83,9 @@ public final class RowReader {
     return table.build();
   }
 
-  /** Reads with one parser for as long as each object fills its document, and says where it stopped. */
+  /**
+   * Reads with one parser for as long as each object fills its document, and says where it stopped.
+   */
   private int readRun(Documents documents, int first, PendingRow row, TableBuilder table) {
     int origin = documents.start(first);
     int next = first;
@@ -99,7 +101,8 @@ public final class RowReader {
       }
       return next;
     } catch (IOException | SqlRecException e) {
-      // The parser may have strayed into a neighbour, so only reading it alone tells the true fault.
+      // The parser may have strayed into a neighbour, so only reading it alone tells the true
+      // fault.
       return next;
     }
   }
@@ -190,7 +193,7 @@ public final class RowReader {
     private static boolean fitsUnboxed(TypeKind kind, JsonParser.NumberType width) {
       return kind == TypeKind.BIGINT || kind == TypeKind.TIMESTAMP
           ? width != JsonParser.NumberType.BIG_INTEGER
-          : kind == TypeKind.INTEGER && width == JsonParser.NumberType.INT;
+          : (kind == TypeKind.INTEGER && width == JsonParser.NumberType.INT);
     }
 
     void addTo(TableBuilder table) {

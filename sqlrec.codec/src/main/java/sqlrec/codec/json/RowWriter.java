@@ -1,12 +1,12 @@
 package sqlrec.codec.json;
 
-import java.io.ByteArrayOutputStream;
-import sqlrec.api.table.Column;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonGenerator;
-import sqlrec.api.table.Schema;
 import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 
 /**
@@ -70,7 +70,8 @@ public final class RowWriter {
 
   private static void writeCell(JsonGenerator out, Column column, int row) throws IOException {
     switch (column.type().kind()) {
-      case TINYINT, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP -> out.writeNumber(column.getLong(row));
+      case TINYINT, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP ->
+          out.writeNumber(column.getLong(row));
       case FLOAT -> out.writeNumber((float) CellWriter.finite(column.getDouble(row)));
       case DOUBLE -> out.writeNumber(CellWriter.finite(column.getDouble(row)));
       case VARCHAR -> out.writeString((String) column.getObject(row));

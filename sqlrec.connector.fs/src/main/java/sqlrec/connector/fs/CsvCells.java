@@ -1,18 +1,19 @@
 package sqlrec.connector.fs;
 
-import sqlrec.api.table.DataType;
-import sqlrec.api.ErrorCode;
-import sqlrec.codec.json.Json;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.table.DataType;
 import sqlrec.api.table.TypeKind;
 import sqlrec.api.table.Values;
+import sqlrec.codec.json.Json;
 
 /** Turns a field's text into a cell, and refuses what could mean more than one value. */
 final class CsvCells {
   private static final Pattern BARE_NUMBER = Pattern.compile("\\s*[+-]?[\\d.]+\\s*");
-  private static final Pattern ROUNDED_OR_GROUPED = Pattern.compile("\\s*[+-]?([\\d.]+[eE][+-]?\\d+|\\d{1,3}\\.000)\\s*");
+  private static final Pattern ROUNDED_OR_GROUPED =
+      Pattern.compile("\\s*[+-]?([\\d.]+[eE][+-]?\\d+|\\d{1,3}\\.000)\\s*");
 
   private CsvCells() {}
 
@@ -28,11 +29,22 @@ final class CsvCells {
     if (!type.parts().isEmpty()) {
       return Json.parse(text, type);
     }
-    if ((kind == TypeKind.DATE || kind == TypeKind.TIME || kind == TypeKind.TIMESTAMP) && BARE_NUMBER.matcher(text).matches()) {
-      throw new SqlRecException(ErrorCode.BAD_VALUE, "'" + text + "' is a number in an unknown unit; write a " + type + " in ISO 8601, or declare the column BIGINT");
+    if ((kind == TypeKind.DATE || kind == TypeKind.TIME || kind == TypeKind.TIMESTAMP)
+        && BARE_NUMBER.matcher(text).matches()) {
+      throw new SqlRecException(
+          ErrorCode.BAD_VALUE,
+          "'"
+              + text
+              + "' is a number in an unknown unit; write a "
+              + type
+              + " in ISO 8601, or declare the column BIGINT");
     }
     if (kind.isInteger() && text.indexOf('.') >= 0 && ROUNDED_OR_GROUPED.matcher(text).matches()) {
-      throw new SqlRecException(ErrorCode.BAD_VALUE, "'" + text + "' may have been rounded or grouped by a spreadsheet; write an integer in plain digits");
+      throw new SqlRecException(
+          ErrorCode.BAD_VALUE,
+          "'"
+              + text
+              + "' may have been rounded or grouped by a spreadsheet; write an integer in plain digits");
     }
     return Values.convert(text, type);
   }

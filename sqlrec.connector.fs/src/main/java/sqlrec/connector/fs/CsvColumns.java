@@ -1,12 +1,12 @@
 package sqlrec.connector.fs;
 
-import sqlrec.api.ErrorCode;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.regex.Pattern;
-import sqlrec.api.table.Schema;
+import java.util.stream.IntStream;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.Spelling;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.table.Schema;
 import sqlrec.api.table.TypeKind;
 
 /**
@@ -17,7 +17,7 @@ import sqlrec.api.table.TypeKind;
  * @param byName whether a header named the columns
  */
 record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, boolean byName) {
-  private static final String USUAL_DELIMITERS = ",;\t|";
+  private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
   private static final int LONGEST_SHOWN = 120;
 
   static CsvColumns of(Schema schema, CsvOptions options, List<String> first) {
@@ -30,15 +30,29 @@ record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, bo
       return positional;
     }
     if (namedColumns(schema, first) > 0) {
-      return new CsvColumns(schema, options, schema.names().stream().mapToInt(name -> find(name, first)).toArray(), first.size(), true);
+      return new CsvColumns(
+          schema,
+          options,
+          schema.names().stream().mapToInt(name -> find(name, first)).toArray(),
+          first.size(),
+          true);
     }
     String advice = positional.delimiterAdvice(first);
     if (first.size() != schema.size() || !advice.isEmpty()) {
-      throw refusal("the first row, " + shown(first) + ", names none of the columns " + String.join(", ", schema.names())
-          + (advice.isEmpty() ? "; remove any title above the header, or set 'csv.header' = 'false' if there is no header" : advice));
+      throw refusal(
+          "the first row, "
+              + shown(first)
+              + ", names none of the columns "
+              + String.join(", ", schema.names())
+              + (advice.isEmpty()
+                  ? "; remove any title above the header, or set 'csv.header' = 'false' if there is no header"
+                  : advice));
     }
     if (positional.looksLikeData(first)) {
-      throw refusal("the first row, " + shown(first) + ", looks like data; set 'csv.header' = 'false' if there is no header");
+      throw refusal(
+          "the first row, "
+              + shown(first)
+              + ", looks like data; set 'csv.header' = 'false' if there is no header");
     }
     return positional;
   }
@@ -47,13 +61,25 @@ record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, bo
   void check(List<String> row) {
     if (isHeader(row)) {
       throw refusal(
-          !options.hasHeader() ? "this row is a header, but 'csv.header' is 'false'"
-              : byName ? "the header is repeated here; remove it" : "this row is the header; remove the lines above it");
+          !options.hasHeader()
+              ? "this row is a header, but 'csv.header' is 'false'"
+              : byName
+                  ? "the header is repeated here; remove it"
+                  : "this row is the header; remove the lines above it");
     }
     if (row.size() != width) {
       String advice = delimiterAdvice(row);
-      throw refusal("the row has " + row.size() + (row.size() == 1 ? " field" : " fields") + ", but the " + (options.hasHeader() ? "header" : "table") + " has " + width
-          + (advice.isEmpty() && row.size() > width ? "; a value that holds the delimiter needs quotes" : advice));
+      throw refusal(
+          "the row has "
+              + row.size()
+              + (row.size() == 1 ? " field" : " fields")
+              + ", but the "
+              + (options.hasHeader() ? "header" : "table")
+              + " has "
+              + width
+              + (advice.isEmpty() && row.size() > width
+                  ? "; a value that holds the delimiter needs quotes"
+                  : advice));
     }
   }
 
@@ -73,7 +99,8 @@ record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, bo
   /** Whether a column that is not text has one of its own values in this row. */
   private boolean looksLikeData(List<String> row) {
     for (int column = 0; column < fields.length; column++) {
-      if (schema.type(column).kind() != TypeKind.VARCHAR && CsvCells.holdsValue(row.get(column), schema.type(column))) {
+      if (schema.type(column).kind() != TypeKind.VARCHAR
+          && CsvCells.holdsValue(row.get(column), schema.type(column))) {
         return true;
       }
     }
@@ -83,9 +110,11 @@ record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, bo
   /** Names another delimiter under which the row would make sense, if there is one. */
   private String delimiterAdvice(List<String> row) {
     String line = String.join(String.valueOf(options.delimiter()), row).replace("\"", "");
-    for (char other : USUAL_DELIMITERS.toCharArray()) {
+    for (char other : USUAL_DELIMITERS) {
       List<String> split = List.of(line.split(Pattern.quote(String.valueOf(other)), -1));
-      if (other != options.delimiter() && split.size() > 1 && (namedColumns(schema, split) > 0 || (split.size() == width && row.size() != width))) {
+      if (other != options.delimiter()
+          && split.size() > 1
+          && (namedColumns(schema, split) > 0 || (split.size() == width && row.size() != width))) {
         return "; set 'csv.field-delimiter' = '" + (other == '\t' ? "\\t" : other) + "'";
       }
     }
@@ -99,7 +128,13 @@ record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, bo
   private static int find(String name, List<String> header) {
     int field = indexOf(name, header, 0);
     if (field < 0) {
-      throw refusal("the header, " + shown(header) + ", has no column `" + name + "`" + Spelling.hint(name, header));
+      throw refusal(
+          "the header, "
+              + shown(header)
+              + ", has no column `"
+              + name
+              + "`"
+              + Spelling.hint(name, header));
     }
     if (indexOf(name, header, field + 1) >= 0) {
       throw refusal("the header names `" + name + "` twice");
@@ -118,7 +153,9 @@ record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, bo
 
   private static String shown(List<String> row) {
     String text = String.join(", ", row).replaceAll("\\R", " ");
-    return "[" + (text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text) + "]";
+    return "["
+        + (text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text)
+        + "]";
   }
 
   private static SqlRecException refusal(String reason) {

@@ -1,25 +1,26 @@
 package sqlrec.connector.fs;
 
-import java.io.BufferedReader;
-import java.nio.charset.CharacterCodingException;
+import static java.util.Objects.requireNonNull;
+
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import sqlrec.api.ErrorCode;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import java.nio.file.Files;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import sqlrec.api.table.Schema;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.table.Schema;
 import sqlrec.api.table.TableBuilder;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
 
 /** One reading of one CSV file. Every error names the file and the line. */
 final class CsvFile {
@@ -51,7 +52,11 @@ final class CsvFile {
     } catch (SqlRecException e) {
       throw atLine(e);
     } catch (CsvParseException e) {
-      throw atLine(new SqlRecException(ErrorCode.BAD_VALUE, "a quoted field is not closed, text follows its closing quote, or the row is over 16 MiB; if quotes are plain text in this file, set 'csv.quote-character' = ''", e));
+      throw atLine(
+          new SqlRecException(
+              ErrorCode.BAD_VALUE,
+              "a quoted field is not closed, text follows its closing quote, or the row is over 16 MiB; if quotes are plain text in this file, set 'csv.quote-character' = ''",
+              e));
     } catch (UncheckedIOException e) {
       throw unreadable(requireNonNull(e.getCause()));
     } catch (IOException e) {
@@ -83,7 +88,8 @@ final class CsvFile {
       columns = CsvColumns.of(schema, options, row);
       if (options.hasHeader()) {
         if (!columns.byName()) {
-          LOG.warn("{}: the header names no declared column, so columns are taken by position", file);
+          LOG.warn(
+              "{}: the header names no declared column, so columns are taken by position", file);
         }
         return;
       }
@@ -91,7 +97,8 @@ final class CsvFile {
     columns.check(row);
     for (int column = 0; column < schema.size(); column++) {
       try {
-        rows.column(column).add(CsvCells.parse(row.get(columns.fields()[column]), schema.type(column)));
+        rows.column(column)
+            .add(CsvCells.parse(row.get(columns.fields()[column]), schema.type(column)));
       } catch (SqlRecException e) {
         throw e.within("column `" + schema.name(column) + "`");
       }
@@ -122,12 +129,19 @@ final class CsvFile {
       return LocalFiles.unreadable(file, failure);
     }
     // Decoding runs ahead of parsing, so the line is found by reading again, leniently.
-    try (BufferedReader text = new BufferedReader(new InputStreamReader(Files.newInputStream(file), options.charset()))) {
+    try (BufferedReader text =
+        new BufferedReader(new InputStreamReader(Files.newInputStream(file), options.charset()))) {
       line = 1 + text.lines().takeWhile(content -> content.indexOf(UNDECODABLE) < 0).count();
     } catch (IOException e) {
       return LocalFiles.unreadable(file, e);
     }
-    return atLine(new SqlRecException(ErrorCode.BAD_VALUE, "the file is not " + options.charset() + " text; set 'csv.charset', for example to 'windows-1252' or 'UTF-16'", failure));
+    return atLine(
+        new SqlRecException(
+            ErrorCode.BAD_VALUE,
+            "the file is not "
+                + options.charset()
+                + " text; set 'csv.charset', for example to 'windows-1252' or 'UTF-16'",
+            failure));
   }
 
   private SqlRecException atLine(SqlRecException failure) {

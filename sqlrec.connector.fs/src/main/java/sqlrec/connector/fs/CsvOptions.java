@@ -1,8 +1,8 @@
 package sqlrec.connector.fs;
 
 import java.nio.charset.Charset;
-import sqlrec.api.ErrorCode;
 import java.util.Set;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.Setting;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.TableDefinition;
@@ -12,17 +12,33 @@ record CsvOptions(char delimiter, char quote, Charset charset, boolean hasHeader
   /** Unicode sets this code point aside, so no text holds it. */
   private static final char NO_QUOTE = '\uFFFF';
 
-  private static final Setting<Character> DELIMITER = new Setting<>("csv.field-delimiter", ",", CsvOptions::parseCharacter, "What separates fields");
-  private static final Setting<Character> QUOTE = new Setting<>("csv.quote-character", "\"", text -> text.isEmpty() ? NO_QUOTE : parseCharacter(text), "What encloses a field; empty is nothing");
-  private static final Setting<Charset> CHARSET = new Setting<>("csv.charset", "UTF-8", CsvOptions::parseCharset, "The files' encoding");
-  private static final Setting<Boolean> HEADER = Setting.flag("csv.header", true, "Whether the first row names the columns");
+  private static final Setting<Character> DELIMITER =
+      new Setting<>(
+          "csv.field-delimiter", ",", CsvOptions::parseCharacter, "What separates fields");
+  private static final Setting<Character> QUOTE =
+      new Setting<>(
+          "csv.quote-character",
+          "\"",
+          text -> text.isEmpty() ? NO_QUOTE : parseCharacter(text),
+          "What encloses a field; empty is nothing");
+  private static final Setting<Charset> CHARSET =
+      new Setting<>("csv.charset", "UTF-8", CsvOptions::parseCharset, "The files' encoding");
+  private static final Setting<Boolean> HEADER =
+      Setting.flag("csv.header", true, "Whether the first row names the columns");
 
-  static final Set<String> NAMES = Set.of(DELIMITER.name(), QUOTE.name(), CHARSET.name(), HEADER.name());
+  static final Set<String> NAMES =
+      Set.of(DELIMITER.name(), QUOTE.name(), CHARSET.name(), HEADER.name());
 
   static CsvOptions of(TableDefinition definition) {
-    CsvOptions options = new CsvOptions(definition.option(DELIMITER), definition.option(QUOTE), definition.option(CHARSET), definition.option(HEADER));
+    CsvOptions options =
+        new CsvOptions(
+            definition.option(DELIMITER),
+            definition.option(QUOTE),
+            definition.option(CHARSET),
+            definition.option(HEADER));
     if (options.delimiter == options.quote) {
-      throw new SqlRecException(ErrorCode.BAD_SETTING, "'csv.field-delimiter' and 'csv.quote-character' must differ");
+      throw new SqlRecException(
+          ErrorCode.BAD_SETTING, "'csv.field-delimiter' and 'csv.quote-character' must differ");
     }
     return options;
   }
@@ -41,7 +57,8 @@ record CsvOptions(char delimiter, char quote, Charset charset, boolean hasHeader
     try {
       return Charset.forName(text.strip());
     } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException("expected a charset such as UTF-8, ISO-8859-1, windows-1252 or UTF-16", e);
+      throw new IllegalArgumentException(
+          "expected a charset such as UTF-8, ISO-8859-1, windows-1252 or UTF-16", e);
     }
   }
 }

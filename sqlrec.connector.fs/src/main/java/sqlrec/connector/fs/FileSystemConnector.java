@@ -1,23 +1,25 @@
 package sqlrec.connector.fs;
 
-import org.osgi.service.component.annotations.Component;
-import sqlrec.api.connector.Connector;
-import sqlrec.api.connector.ConnectorContext;
-import sqlrec.api.ErrorCode;
-import java.util.HashSet;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Set;
+import org.osgi.service.component.annotations.Component;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.Setting;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.Connector;
+import sqlrec.api.connector.ConnectorContext;
 import sqlrec.api.connector.StoredTable;
-import sqlrec.api.table.TableBuilder;
 import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.table.TableBuilder;
 
 /** The {@code filesystem} connector. The engine holds the rows, and writes never reach a file. */
 @Component
 public final class FileSystemConnector implements Connector {
-  private static final Setting<String> PATH = Setting.text("path", "", "A file or a folder of files");
-  private static final Setting<String> FORMAT = Setting.text("format", "csv", "How the files are written");
+  private static final Setting<String> PATH =
+      Setting.text("path", "", "A file or a folder of files");
+  private static final Setting<String> FORMAT =
+      Setting.text("format", "csv", "How the files are written");
 
   @Override
   public String name() {
@@ -40,7 +42,8 @@ public final class FileSystemConnector implements Connector {
     }
     String format = definition.option(FORMAT);
     if (!format.strip().equalsIgnoreCase("csv")) {
-      throw new SqlRecException(ErrorCode.UNSUPPORTED, "'format' = '" + format + "' is not supported; use 'csv'");
+      throw new SqlRecException(
+          ErrorCode.UNSUPPORTED, "'format' = '" + format + "' is not supported; use 'csv'");
     }
     LocalFiles files = LocalFiles.at(path);
     CsvOptions options = CsvOptions.of(definition);

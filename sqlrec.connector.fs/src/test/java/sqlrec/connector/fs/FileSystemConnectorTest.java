@@ -1,51 +1,59 @@
 package sqlrec.connector.fs;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import sqlrec.api.connector.ConnectorContext;
-import sqlrec.api.table.DataType;
-import sqlrec.api.table.Field;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import sqlrec.api.table.Schema;
-import sqlrec.api.connector.StoredTable;
-import java.util.function.Supplier;
-import sqlrec.api.table.Table;
-import sqlrec.api.connector.TableDefinition;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import sqlrec.api.connector.ConnectorContext;
+import sqlrec.api.connector.StoredTable;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Field;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
 
 class FileSystemConnectorTest {
-  private static final Schema ITEMS = Schema.of(new Field("id", DataType.BIGINT), new Field("title", DataType.VARCHAR));
-  private static final List<List<Object>> CLEAN = List.of(List.of(1L, "Café, \"noir\"\nII"), Arrays.asList(2L, null));
+  private static final Schema ITEMS =
+      Schema.of(new Field("id", DataType.BIGINT), new Field("title", DataType.VARCHAR));
+  private static final List<List<Object>> CLEAN =
+      List.of(List.of(1L, "Café, \"noir\"\nII"), Arrays.asList(2L, null));
 
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "id,title\n1,\"Café, \"\"noir\"\"\nII\"\n2,\n",
-    "\uFEFF\"id\",title\r\n1,\"Café, \"\"noir\"\"\r\nII\"\r\n2,",
-    "\n,\nid,title\n\n1,\"Café, \"\"noir\"\"\nII\"\n ,\n2,\n\n",
-    " TITLE ,notes,Id,\n\"Café, \"\"noir\"\"\nII\",x, 1,\n,,2.0,\n",
-    "key,name\n1,\"Café, \"\"noir\"\"\nII\"\n2,\n"})
+  @ValueSource(
+      strings = {
+        "id,title\n1,\"Café, \"\"noir\"\"\nII\"\n2,\n",
+        "\uFEFF\"id\",title\r\n1,\"Café, \"\"noir\"\"\r\nII\"\r\n2,",
+        "\n,\nid,title\n\n1,\"Café, \"\"noir\"\"\nII\"\n ,\n2,\n\n",
+        " TITLE ,notes,Id,\n\"Café, \"\"noir\"\"\nII\",x, 1,\n,,2.0,\n",
+        "key,name\n1,\"Café, \"\"noir\"\"\nII\"\n2,\n"
+      })
   void aFileAsPeopleSaveItReadsLikeACleanOne(String text) throws IOException {
     assertThat(load(ITEMS, write("items.csv", text))).isEqualTo(CLEAN);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
       id;title/1;a              | 1 | set 'csv.field-delimiter' = ';'
       Items of May/id,title/1,a | 1 | remove any title
       Items,May/id,title/1,a    | 2 | remove the lines above it
@@ -59,24 +67,44 @@ class FileSystemConnectorTest {
       id,title/one,a            | 2 | column `id`: cannot convert 'one' to BIGINT
       id,title/1.23457E+15,a    | 2 | plain digits
       """)
-  void anAmbiguousFileIsRefusedWithItsLineAndCause(String lines, int line, String cause) throws IOException {
+  void anAmbiguousFileIsRefusedWithItsLineAndCause(String lines, int line, String cause)
+      throws IOException {
     String file = write("items.csv", lines.replace('/', '\n'));
-    assertThatThrownBy(() -> load(ITEMS, file)).hasMessageStartingWith(file + ", line " + line + ": ").hasMessageContaining(cause);
+    assertThatThrownBy(() -> load(ITEMS, file))
+        .hasMessageStartingWith(file + ", line " + line + ": ")
+        .hasMessageContaining(cause);
   }
 
   @Test
   void optionsSetDelimiterCharsetHeaderAndQuoting() throws IOException {
-    String file = Files.writeString(folder.resolve("u.item"), "1\t\"Heat\" II\n2\tMisérables\n", ISO_8859_1).toString();
+    String file =
+        Files.writeString(folder.resolve("u.item"), "1\t\"Heat\" II\n2\tMisérables\n", ISO_8859_1)
+            .toString();
 
-    assertThat(load(ITEMS, file, "csv.field-delimiter", "\\t", "csv.charset", "latin1", "csv.header", "false", "csv.quote-character", "")).containsExactly(List.of(1L, "\"Heat\" II"), List.of(2L, "Misérables"));
+    assertThat(
+            load(
+                ITEMS,
+                file,
+                "csv.field-delimiter",
+                "\\t",
+                "csv.charset",
+                "latin1",
+                "csv.header",
+                "false",
+                "csv.quote-character",
+                ""))
+        .containsExactly(List.of(1L, "\"Heat\" II"), List.of(2L, "Misérables"));
     assertThatThrownBy(() -> load(ITEMS, file)).hasMessageContainingAll("line 2", "'csv.charset'");
   }
 
   @Test
   void arraysAreJsonAndTimesAreIsoText() throws IOException {
-    Schema schema = Schema.of(new Field("tags", DataType.array(DataType.INTEGER)), new Field("day", DataType.DATE));
+    Schema schema =
+        Schema.of(
+            new Field("tags", DataType.array(DataType.INTEGER)), new Field("day", DataType.DATE));
 
-    assertThat(load(schema, write("a.csv", "tags,day\n\"[1, 2]\",1970-01-03"))).containsExactly(List.of(List.of(1, 2), 2));
+    assertThat(load(schema, write("a.csv", "tags,day\n\"[1, 2]\",1970-01-03")))
+        .containsExactly(List.of(List.of(1, 2), 2));
     String compact = write("b.csv", "tags,day\n[],20240102");
     assertThatThrownBy(() -> load(schema, compact)).hasMessageContaining("unknown unit");
   }
@@ -88,13 +116,15 @@ class FileSystemConnectorTest {
     write("a b/_SUCCESS", "done");
     write("a b/.trash/1.csv", "old");
 
-    assertThat(load(ITEMS, folder.resolve("a b").toUri().toString())).containsExactly(List.of(1L, "a"), List.of(2L, "b"));
+    assertThat(load(ITEMS, folder.resolve("a b").toUri().toString()))
+        .containsExactly(List.of(1L, "a"), List.of(2L, "b"));
   }
 
   @Test
   void aMissingFileIsAnErrorOnUseAndNotOnDefinition() {
     StoredTable table = open(ITEMS, folder.resolve("gone.csv").toString());
-    assertThatThrownBy(() -> table.scan(_ -> {})).hasMessageEndingWith("gone.csv: it does not exist");
+    assertThatThrownBy(() -> table.scan(_ -> {}))
+        .hasMessageEndingWith("gone.csv: it does not exist");
   }
 
   @Test
@@ -104,10 +134,13 @@ class FileSystemConnectorTest {
 
   @Test
   void badDefinitionsAreRefusedByName() {
-    assertThatThrownBy(() -> open(ITEMS, "a", "format", "parquet")).hasMessageContaining("'parquet' is not supported");
+    assertThatThrownBy(() -> open(ITEMS, "a", "format", "parquet"))
+        .hasMessageContaining("'parquet' is not supported");
     assertThatThrownBy(() -> open(ITEMS, "hdfs:///a")).hasMessageContaining("hdfs://");
-    assertThatThrownBy(() -> open(ITEMS, "a", "csv.charset", "klingon")).hasMessageContaining("csv.charset is 'klingon'");
-    assertThatThrownBy(() -> open(ITEMS, "a", "csv.field-delimiter", "")).hasMessageContaining("one character");
+    assertThatThrownBy(() -> open(ITEMS, "a", "csv.charset", "klingon"))
+        .hasMessageContaining("csv.charset is 'klingon'");
+    assertThatThrownBy(() -> open(ITEMS, "a", "csv.field-delimiter", ""))
+        .hasMessageContaining("one character");
   }
 
   private String write(String name, String text) throws IOException {
@@ -117,7 +150,11 @@ class FileSystemConnectorTest {
 
   private static List<List<Object>> load(Schema schema, String path, String... options) {
     List<List<Object>> rows = new ArrayList<>();
-    open(schema, path, options).scan(batch -> IntStream.range(0, batch.rowCount()).forEach(row -> rows.add(Arrays.asList(batch.row(row)))));
+    open(schema, path, options)
+        .scan(
+            batch ->
+                IntStream.range(0, batch.rowCount())
+                    .forEach(row -> rows.add(Arrays.asList(batch.row(row)))));
     return rows;
   }
 
@@ -126,7 +163,8 @@ class FileSystemConnectorTest {
     for (int i = 0; i < pairs.length; i += 2) {
       options.put(pairs[i], pairs[i + 1]);
     }
-    return new FileSystemConnector().open(new TableDefinition("default", "items", schema, -1, options), new LoadOnScan());
+    return new FileSystemConnector()
+        .open(new TableDefinition("default", "items", schema, -1, options), new LoadOnScan());
   }
 
   private static final class LoadOnScan implements ConnectorContext {

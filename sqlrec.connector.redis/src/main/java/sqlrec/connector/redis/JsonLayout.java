@@ -1,13 +1,12 @@
 package sqlrec.connector.redis;
 
-import sqlrec.codec.json.Documents;
-import sqlrec.api.connector.KeyedRows;
 import java.util.List;
-import sqlrec.codec.json.RowReader;
-import sqlrec.codec.json.RowWriter;
+import sqlrec.api.connector.KeyedRows;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
-
+import sqlrec.codec.json.Documents;
+import sqlrec.codec.json.RowReader;
+import sqlrec.codec.json.RowWriter;
 import sqlrec.connector.redis.client.Pipeline;
 
 /** {@code 'data-structure' = 'json'}: each key holds its row as a JSON object. */

@@ -1,16 +1,17 @@
 package sqlrec.connector.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.DataType;
-import sqlrec.api.ErrorCode;
-import org.jspecify.annotations.Nullable;
-import sqlrec.api.SqlRecException;
 import sqlrec.api.table.Table;
-import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.table.TypeKind;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import sqlrec.api.table.Values;
-import static java.util.Objects.requireNonNull;
 
 /** A table's Redis keys: {@code <database>:<table>:<key value as text>}. */
 final class Keys {
@@ -20,13 +21,15 @@ final class Keys {
 
   Keys(TableDefinition definition) {
     if (definition.keyColumn() < 0) {
-      throw new SqlRecException(ErrorCode.INVALID, "a redis table needs a PRIMARY KEY (column) NOT ENFORCED");
+      throw new SqlRecException(
+          ErrorCode.INVALID, "a redis table needs a PRIMARY KEY (column) NOT ENFORCED");
     }
     this.prefix = definition.database() + ":" + definition.name() + ":";
     this.column = definition.keyColumn();
     this.type = definition.schema().type(column);
     if (!type.parts().isEmpty() || type.kind() == TypeKind.VARBINARY) {
-      throw new SqlRecException(ErrorCode.INVALID, "the primary key of a redis table cannot be of type " + type);
+      throw new SqlRecException(
+          ErrorCode.INVALID, "the primary key of a redis table cannot be of type " + type);
     }
   }
 
@@ -39,7 +42,9 @@ final class Keys {
   }
 
   String of(Column values, int row) {
-    return type.kind().isInteger() ? prefix + values.getLong(row) : prefix + Values.text(requireNonNull(values.get(row)), type);
+    return type.kind().isInteger()
+        ? prefix + values.getLong(row)
+        : prefix + Values.text(requireNonNull(values.get(row)), type);
   }
 
   /** The key column's value in a Redis key of this table. */

@@ -1,10 +1,9 @@
 package sqlrec.connector.redis;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import sqlrec.api.connector.KeyedRows;
-import java.util.List;
 import sqlrec.api.table.Table;
-
 import sqlrec.connector.redis.client.Pipeline;
 import sqlrec.connector.redis.client.Server;
 

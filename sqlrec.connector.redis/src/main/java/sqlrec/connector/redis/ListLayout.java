@@ -1,29 +1,28 @@
 package sqlrec.connector.redis;
 
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import sqlrec.api.table.Column;
-import io.lettuce.core.protocol.CommandArgs;
-import io.lettuce.core.protocol.CommandType;
-import java.util.concurrent.CompletableFuture;
-import sqlrec.codec.json.Documents;
 import java.util.HashMap;
 import java.util.HashSet;
-import sqlrec.api.connector.KeyedRows;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
+import sqlrec.api.connector.KeyedRows;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+import sqlrec.codec.json.Documents;
 import sqlrec.codec.json.RowReader;
 import sqlrec.codec.json.RowWriter;
-import sqlrec.api.table.Schema;
-import java.util.Set;
-import sqlrec.api.table.Table;
-
 import sqlrec.connector.redis.client.Pipeline;
 import sqlrec.connector.redis.client.Server;
 
@@ -75,7 +74,10 @@ final class ListLayout implements Layout {
             reply.values(),
             (element, cause) -> {
               if (skipped.isEmpty()) {
-                LOG.warn("Skipping unreadable elements of Redis list {}: {}", redisKeys.get(reply.groupOf(element)), cause.getMessage());
+                LOG.warn(
+                    "Skipping unreadable elements of Redis list {}: {}",
+                    redisKeys.get(reply.groupOf(element)),
+                    cause.getMessage());
               }
               skipped.add(element);
             });
@@ -100,7 +102,9 @@ final class ListLayout implements Layout {
     CommandArgs<byte[], byte[]> push = null;
     for (int row = 0; row < rows.rowCount(); row++) {
       if (push == null || !isInteger || keyValues.getLong(row) != keyValues.getLong(row - 1)) {
-        push = pushes.computeIfAbsent(keys.of(keyValues, row), key -> addPush(pipeline, Keys.bytes(key)));
+        push =
+            pushes.computeIfAbsent(
+                keys.of(keyValues, row), key -> addPush(pipeline, Keys.bytes(key)));
       }
       push.add(elements.bytes(row));
     }
@@ -137,7 +141,17 @@ final class ListLayout implements Layout {
               List<Match> moving = new ArrayList<>();
               for (Match match : matches) {
                 if (match.key().equals(keys.of(after, match.row()))) {
-                  scripts.computeIfAbsent(match.key(), key -> replace.add(CommandType.EVAL).add(REPLACE).add(1).add(Keys.bytes(key))).add(match.element()).add(replacements.bytes(match.row()));
+                  scripts
+                      .computeIfAbsent(
+                          match.key(),
+                          key ->
+                              replace
+                                  .add(CommandType.EVAL)
+                                  .add(REPLACE)
+                                  .add(1)
+                                  .add(Keys.bytes(key)))
+                      .add(match.element())
+                      .add(replacements.bytes(match.row()));
                 } else {
                   moving.add(match);
                 }
@@ -149,7 +163,9 @@ final class ListLayout implements Layout {
   /** Pushes before it removes, so that a refused push loses no row. */
   private CompletableFuture<Pipeline.Reply> move(Server server, List<Match> moving, Table after) {
     int[] oldestFirst = moving.reversed().stream().mapToInt(Match::row).toArray();
-    return server.send(insert(after.select(oldestFirst, oldestFirst.length))).thenCompose(_ -> server.send(remove(moving, -1)));
+    return server
+        .send(insert(after.select(oldestFirst, oldestFirst.length)))
+        .thenCompose(_ -> server.send(remove(moving, -1)));
   }
 
   /** The count is {@code LREM}'s: 0 for all equal elements, -1 for the oldest of them. */
@@ -173,14 +189,18 @@ final class ListLayout implements Layout {
     return server.send(read(redisKeys)).thenApply(reply -> match(redisKeys, reply, wanted));
   }
 
-  private List<Match> match(List<String> redisKeys, Pipeline.Reply reply, Map<List<@Nullable Object>, Queue<Integer>> wanted) {
+  private List<Match> match(
+      List<String> redisKeys,
+      Pipeline.Reply reply,
+      Map<List<@Nullable Object>, Queue<Integer>> wanted) {
     Set<Integer> skipped = new HashSet<>();
     Table stored = reader.readEach(reply.values(), (element, _) -> skipped.add(element));
     List<Match> matches = new ArrayList<>();
     int storedRow = 0;
     for (int key = 0; key < redisKeys.size(); key++) {
       for (int element = reply.start(key); element < reply.ends()[key]; element++) {
-        Queue<Integer> equal = skipped.contains(element) ? null : wanted.get(Arrays.asList(stored.row(storedRow++)));
+        Queue<Integer> equal =
+            skipped.contains(element) ? null : wanted.get(Arrays.asList(stored.row(storedRow++)));
         if (equal != null) {
           // Equal rows pair off with equal elements in order, and the last serves any more.
           int row = equal.size() > 1 ? equal.remove() : equal.element();

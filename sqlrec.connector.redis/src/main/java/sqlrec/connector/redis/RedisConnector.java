@@ -1,21 +1,21 @@
 package sqlrec.connector.redis;
 
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
-import sqlrec.api.connector.Connector;
-import sqlrec.api.connector.ConnectorContext;
-import java.time.Duration;
-import sqlrec.lib.netty.EventLoops;
-import java.util.HashMap;
-import java.util.Map;
-import org.osgi.service.component.annotations.Reference;
-import java.util.Set;
-import sqlrec.api.connector.StoredTable;
-import sqlrec.api.connector.TableDefinition;
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import sqlrec.api.connector.Connector;
+import sqlrec.api.connector.ConnectorContext;
+import sqlrec.api.connector.StoredTable;
+import sqlrec.api.connector.TableDefinition;
 import sqlrec.connector.redis.client.Server;
 import sqlrec.connector.redis.client.ServerAddress;
+import sqlrec.lib.netty.EventLoops;
 
 /** The {@code redis} connector. Tables with one URL share its connections. */
 @Component
@@ -54,12 +54,16 @@ public final class RedisConnector implements Connector {
           case STRING -> new StringLayout(definition.schema(), keys, options.ttlSeconds());
           case LIST -> new ListLayout(definition.schema(), keys, options);
         };
-    return new RedisTable(keys, layout, acquire(options.address()), () -> release(options.address()));
+    return new RedisTable(
+        keys, layout, acquire(options.address()), () -> release(options.address()));
   }
 
   private synchronized Server acquire(ServerAddress address) {
     Shared shared = servers.get(address);
-    Shared more = shared == null ? new Shared(new Server(address, loops.group(), limit), 1) : new Shared(shared.server(), shared.tables() + 1);
+    Shared more =
+        shared == null
+            ? new Shared(new Server(address, loops.group(), limit), 1)
+            : new Shared(shared.server(), shared.tables() + 1);
     servers.put(address, more);
     return more.server();
   }

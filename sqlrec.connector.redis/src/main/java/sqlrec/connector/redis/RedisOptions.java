@@ -1,12 +1,11 @@
 package sqlrec.connector.redis;
 
-import sqlrec.api.ErrorCode;
 import java.util.Locale;
 import java.util.Set;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.Setting;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.TableDefinition;
-
 import sqlrec.connector.redis.client.ServerAddress;
 
 /**
@@ -17,12 +16,23 @@ import sqlrec.connector.redis.client.ServerAddress;
  */
 record RedisOptions(ServerAddress address, Structure structure, int ttlSeconds, int maxListSize) {
   private static final Setting<String> URL = Setting.text("url", "", "The server");
-  private static final Setting<String> MODE = new Setting<>("redis-mode", "single", RedisOptions::parseMode, "How the servers are arranged");
-  private static final Setting<Structure> STRUCTURE = new Setting<>("data-structure", "json", RedisOptions::parseStructure, "What a key holds");
-  private static final Setting<Integer> TTL = Setting.number("ttl", 2_592_000, Integer.MIN_VALUE, Integer.MAX_VALUE, "Seconds that a key lives after an insert");
-  private static final Setting<Integer> MAX_LIST_SIZE = Setting.number("max-list-size", 0, 0, Integer.MAX_VALUE, "Most rows of one key");
+  private static final Setting<String> MODE =
+      new Setting<>(
+          "redis-mode", "single", RedisOptions::parseMode, "How the servers are arranged");
+  private static final Setting<Structure> STRUCTURE =
+      new Setting<>("data-structure", "json", RedisOptions::parseStructure, "What a key holds");
+  private static final Setting<Integer> TTL =
+      Setting.number(
+          "ttl",
+          2_592_000,
+          Integer.MIN_VALUE,
+          Integer.MAX_VALUE,
+          "Seconds that a key lives after an insert");
+  private static final Setting<Integer> MAX_LIST_SIZE =
+      Setting.number("max-list-size", 0, 0, Integer.MAX_VALUE, "Most rows of one key");
 
-  static final Set<String> NAMES = Set.of(URL.name(), MODE.name(), STRUCTURE.name(), TTL.name(), MAX_LIST_SIZE.name());
+  static final Set<String> NAMES =
+      Set.of(URL.name(), MODE.name(), STRUCTURE.name(), TTL.name(), MAX_LIST_SIZE.name());
 
   enum Structure {
     JSON,
@@ -36,9 +46,15 @@ record RedisOptions(ServerAddress address, Structure structure, int ttlSeconds, 
       throw new SqlRecException(ErrorCode.INVALID, "a redis table needs the option 'url'");
     }
     if (definition.option(MODE).equals("cluster")) {
-      throw new SqlRecException(ErrorCode.UNSUPPORTED, "'redis-mode' = 'cluster' is not supported; use a single server or Sentinel");
+      throw new SqlRecException(
+          ErrorCode.UNSUPPORTED,
+          "'redis-mode' = 'cluster' is not supported; use a single server or Sentinel");
     }
-    return new RedisOptions(ServerAddress.parse(url), definition.option(STRUCTURE), definition.option(TTL), definition.option(MAX_LIST_SIZE));
+    return new RedisOptions(
+        ServerAddress.parse(url),
+        definition.option(STRUCTURE),
+        definition.option(TTL),
+        definition.option(MAX_LIST_SIZE));
   }
 
   private static String parseMode(String text) {

@@ -1,25 +1,24 @@
 package sqlrec.connector.redis;
 
-import java.util.ArrayList;
-import sqlrec.api.table.Column;
 import io.lettuce.core.protocol.CommandType;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import sqlrec.codec.json.Documents;
-import sqlrec.api.ErrorCode;
-import java.util.concurrent.ExecutionException;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import sqlrec.api.connector.KeyLookup;
-import sqlrec.api.connector.KeyedRows;
 import java.util.List;
 import java.util.Set;
-import sqlrec.api.SqlRecException;
-import sqlrec.api.connector.StoredTable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import sqlrec.api.table.Table;
+import java.util.stream.IntStream;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.KeyLookup;
+import sqlrec.api.connector.KeyedRows;
+import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.Writable;
-
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Table;
+import sqlrec.codec.json.Documents;
 import sqlrec.connector.redis.client.Pipeline;
 import sqlrec.connector.redis.client.Server;
 
@@ -61,10 +60,16 @@ final class RedisTable implements StoredTable, KeyLookup, Writable {
     String cursor = FIRST_CURSOR;
     do {
       Pipeline scan = new Pipeline();
-      scan.add(CommandType.SCAN).add(cursor).add("MATCH").add(Keys.bytes(keys.pattern())).add("COUNT").add(KEYS_PER_SCAN);
+      scan.add(CommandType.SCAN)
+          .add(cursor)
+          .add("MATCH")
+          .add(Keys.bytes(keys.pattern()))
+          .add("COUNT")
+          .add(KEYS_PER_SCAN);
       Documents page = await(scan).values();
       cursor = page.text(0);
-      List<String> redisKeys = IntStream.range(1, page.size()).mapToObj(page::text).filter(seen::add).toList();
+      List<String> redisKeys =
+          IntStream.range(1, page.size()).mapToObj(page::text).filter(seen::add).toList();
       Table rows = layout.decode(redisKeys, await(layout.read(redisKeys))).rows();
       if (rows.rowCount() > 0) {
         batches.accept(rows);

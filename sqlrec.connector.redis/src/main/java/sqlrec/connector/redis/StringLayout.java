@@ -1,21 +1,21 @@
 package sqlrec.connector.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
-import sqlrec.api.table.DataType;
-import sqlrec.codec.json.Documents;
-import sqlrec.api.ErrorCode;
-import sqlrec.codec.json.Json;
-import sqlrec.api.connector.KeyedRows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import sqlrec.api.table.Schema;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.KeyedRows;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.api.table.TypeKind;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import sqlrec.api.table.Values;
-
+import sqlrec.codec.json.Documents;
+import sqlrec.codec.json.Json;
 import sqlrec.connector.redis.client.Pipeline;
 
 /** {@code 'data-structure' = 'string'}: each key holds the one other column as plain text. */
@@ -27,7 +27,10 @@ final class StringLayout extends ValueLayout {
   StringLayout(Schema schema, Keys keys, int ttlSeconds) {
     super(keys, ttlSeconds);
     if (schema.size() != 2) {
-      throw new SqlRecException(ErrorCode.INVALID, "'data-structure' = 'string' needs exactly two columns, the key and the value, not " + schema.size());
+      throw new SqlRecException(
+          ErrorCode.INVALID,
+          "'data-structure' = 'string' needs exactly two columns, the key and the value, not "
+              + schema.size());
     }
     this.schema = schema;
     this.column = 1 - keys.column();
@@ -40,9 +43,15 @@ final class StringLayout extends ValueLayout {
     for (int row = 0; row < rows.rowCount(); row++) {
       Object cell = rows.column(column).get(row);
       if (cell == null) {
-        throw new SqlRecException(ErrorCode.BAD_VALUE, "column `" + schema.name(column) + "` is NULL, which a Redis string cannot hold");
+        throw new SqlRecException(
+            ErrorCode.BAD_VALUE,
+            "column `" + schema.name(column) + "` is NULL, which a Redis string cannot hold");
       }
-      values.add(cell instanceof ByteBuffer bytes ? bytes : UTF_8.encode(type.parts().isEmpty() ? Values.text(cell, type) : Json.text(cell, type)));
+      values.add(
+          cell instanceof ByteBuffer bytes
+              ? bytes
+              : UTF_8.encode(
+                  type.parts().isEmpty() ? Values.text(cell, type) : Json.text(cell, type)));
     }
     return values;
   }
@@ -67,6 +76,8 @@ final class StringLayout extends ValueLayout {
     if (type.kind() == TypeKind.VARBINARY) {
       return ByteBuffer.wrap(values.bytes(index));
     }
-    return type.parts().isEmpty() ? Values.convert(values.text(index), type) : Json.parse(values.text(index), type);
+    return type.parts().isEmpty()
+        ? Values.convert(values.text(index), type)
+        : Json.parse(values.text(index), type);
   }
 }

@@ -2,13 +2,12 @@ package sqlrec.connector.redis;
 
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
-import java.util.concurrent.CompletableFuture;
-import sqlrec.codec.json.Documents;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import sqlrec.api.table.Table;
-
+import sqlrec.codec.json.Documents;
 import sqlrec.connector.redis.client.Pipeline;
 import sqlrec.connector.redis.client.Server;
 
@@ -38,7 +37,8 @@ abstract sealed class ValueLayout implements Layout permits JsonLayout, StringLa
     Documents values = encode(rows);
     Pipeline pipeline = new Pipeline();
     for (int row = 0; row < rows.rowCount(); row++) {
-      CommandArgs<byte[], byte[]> set = pipeline.add(CommandType.SET).add(Keys.bytes(keys.of(rows, row))).add(values.bytes(row));
+      CommandArgs<byte[], byte[]> set =
+          pipeline.add(CommandType.SET).add(Keys.bytes(keys.of(rows, row))).add(values.bytes(row));
       if (ttlSeconds > 0) {
         set.add("EX").add(ttlSeconds);
       }
@@ -56,7 +56,9 @@ abstract sealed class ValueLayout implements Layout permits JsonLayout, StringLa
     Set<String> vacated = keysOf(before);
     vacated.removeAll(keysOf(after));
     // A refused write must not be followed by the removal, or the row would be lost.
-    return server.send(insert(after)).thenCompose(_ -> server.send(forKeys(CommandType.DEL, List.copyOf(vacated))));
+    return server
+        .send(insert(after))
+        .thenCompose(_ -> server.send(forKeys(CommandType.DEL, List.copyOf(vacated))));
   }
 
   private Set<String> keysOf(Table rows) {
@@ -71,7 +73,8 @@ abstract sealed class ValueLayout implements Layout permits JsonLayout, StringLa
     Pipeline pipeline = new Pipeline();
     for (int first = 0; first < redisKeys.size(); first += KEYS_PER_COMMAND) {
       CommandArgs<byte[], byte[]> command = pipeline.add(type);
-      for (String key : redisKeys.subList(first, Math.min(redisKeys.size(), first + KEYS_PER_COMMAND))) {
+      for (String key :
+          redisKeys.subList(first, Math.min(redisKeys.size(), first + KEYS_PER_COMMAND))) {
         command.add(Keys.bytes(key));
       }
     }

@@ -1,46 +1,47 @@
 package sqlrec.connector.redis;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.function.BooleanSupplier;
-import sqlrec.api.table.Column;
-import io.lettuce.core.protocol.CommandArgs;
-import io.lettuce.core.protocol.CommandType;
-import java.util.concurrent.CompletableFuture;
-import sqlrec.api.table.DataType;
-import java.time.Duration;
-import io.netty.channel.EventLoop;
-import sqlrec.lib.netty.EventLoops;
-import sqlrec.api.table.Field;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import sqlrec.api.connector.KeyedRows;
-import java.util.List;
-import java.util.Map;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.api.sync.RedisCommands;
-import sqlrec.testkit.RedisServer;
-import sqlrec.api.table.Schema;
-import sqlrec.api.connector.StoredTable;
-import sqlrec.api.table.Table;
-import sqlrec.api.table.TableBuilder;
-import sqlrec.api.connector.TableDefinition;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.AclSetuserArgs;
 import io.lettuce.core.KillArgs;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.StatusOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import sqlrec.api.connector.KeyedRows;
+import sqlrec.api.connector.StoredTable;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Field;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+import sqlrec.api.table.TableBuilder;
+import sqlrec.lib.netty.EventLoops;
+import sqlrec.testkit.RedisServer;
 
 @Timeout(60)
 class RedisConnectorTest {
-  private static final Schema CLICKS = Schema.of(new Field("uid", DataType.BIGINT), new Field("sku", DataType.INTEGER));
+  private static final Schema CLICKS =
+      Schema.of(new Field("uid", DataType.BIGINT), new Field("sku", DataType.INTEGER));
 
   private static RedisServer server;
   private static RedisClient client;
@@ -87,7 +88,8 @@ class RedisConnectorTest {
   @Test
   void anUnreadableJsonValueIsAnErrorThatNamesItsKey() {
     bare.set("default:t:2", "{\"sku\":\"many\"}");
-    assertThatThrownBy(() -> skus(open("t", CLICKS), 1, 2)).hasMessageContaining("Redis key default:t:2: column `sku`: cannot convert 'many'");
+    assertThatThrownBy(() -> skus(open("t", CLICKS), 1, 2))
+        .hasMessageContaining("Redis key default:t:2: column `sku`: cannot convert 'many'");
   }
 
   @Test
@@ -97,30 +99,40 @@ class RedisConnectorTest {
     table.update(rows(1, 10, 2, 20), rows(2, 10, 3, 20)).join();
     table.delete(rows(5, 50)).join();
 
-    assertThat(skus(table, 1, 2, 3, 5)).containsExactly(List.of(), List.of(10), List.of(20), List.of());
+    assertThat(skus(table, 1, 2, 3, 5))
+        .containsExactly(List.of(), List.of(10), List.of(20), List.of());
     assertThat(bare.ttl("default:t:2")).isEqualTo(-1);
   }
 
   @Test
   void aStringHoldsTheOtherColumnAsPlainText() {
-    Schema schema = Schema.of(new Field("hits", DataType.BIGINT), new Field("page", DataType.VARCHAR));
-    RedisTable table = track(new TableDefinition("Shop", "Hits", schema, 1, options("data-structure", "string")));
+    Schema schema =
+        Schema.of(new Field("hits", DataType.BIGINT), new Field("page", DataType.VARCHAR));
+    RedisTable table =
+        track(new TableDefinition("Shop", "Hits", schema, 1, options("data-structure", "string")));
     table.insert(new TableBuilder(schema, 1).addRow(9007199254740993L, "é *").build()).join();
 
     assertThat(bare.get("Shop:Hits:é *")).isEqualTo("9007199254740993");
     assertThat(scan(table)).containsExactly(List.of(9007199254740993L, "é *"));
-    assertThatThrownBy(() -> table.insert(new TableBuilder(schema, 2).addRow(1L, "a").addRow(null, "b").build()).join()).hasMessageContaining("`hits` is NULL");
+    assertThatThrownBy(
+            () ->
+                table
+                    .insert(new TableBuilder(schema, 2).addRow(1L, "a").addRow(null, "b").build())
+                    .join())
+        .hasMessageContaining("`hits` is NULL");
     assertThat(bare.dbsize()).isEqualTo(1);
   }
 
   @Test
   void aListTakesOnePushPerKeyAndKeepsTheNewest() {
-    RedisTable table = open("t", CLICKS, "data-structure", "list", "max-list-size", "3", "ttl", "100");
+    RedisTable table =
+        open("t", CLICKS, "data-structure", "list", "max-list-size", "3", "ttl", "100");
     bare.configResetstat();
     table.insert(rows(1, 1, 1, 2, 2, 9, 1, 3, 1, 4)).join();
 
     assertThat(bare.info("commandstats")).contains("cmdstat_lpush:calls=2,");
-    assertThat(bare.lrange("default:t:1", 0, -1)).containsExactly("{\"uid\":1,\"sku\":4}", "{\"uid\":1,\"sku\":3}", "{\"uid\":1,\"sku\":2}");
+    assertThat(bare.lrange("default:t:1", 0, -1))
+        .containsExactly("{\"uid\":1,\"sku\":4}", "{\"uid\":1,\"sku\":3}", "{\"uid\":1,\"sku\":2}");
     assertThat(bare.ttl("default:t:2")).isBetween(1L, 100L);
     assertThat(skus(table, 2, 7, 1)).containsExactly(List.of(9), List.of(), List.of(4, 3, 2));
   }
@@ -128,7 +140,12 @@ class RedisConnectorTest {
   @Test
   void listsSkipUnreadableElementsAndDeleteByValue() {
     RedisTable table = open("t", CLICKS, "data-structure", "list");
-    bare.rpush("default:t:1", "oops", "{\"sku\": 5, \"uid\": 1}", "{\"uid\":1,\"sku\":6}", "{\"uid\":1,\"sku\":5.0}");
+    bare.rpush(
+        "default:t:1",
+        "oops",
+        "{\"sku\": 5, \"uid\": 1}",
+        "{\"uid\":1,\"sku\":6}",
+        "{\"uid\":1,\"sku\":5.0}");
     bare.rpush("default:t:2", "{\"uid\":2,\"sku\":7}", "{");
     assertThat(skus(table, 1, 2)).containsExactly(List.of(5, 6, 5), List.of(7));
 
@@ -172,7 +189,11 @@ class RedisConnectorTest {
   void aReadOnAnEventLoopCompletesOnThatLoop() throws Exception {
     RedisTable table = open("t", CLICKS);
     EventLoop loop = loops.group().next();
-    assertThat(loop.submit(() -> table.lookup(rows(1, 1).column(0)).thenApply(_ -> loop.inEventLoop())).get().get()).isTrue();
+    assertThat(
+            loop.submit(() -> table.lookup(rows(1, 1).column(0)).thenApply(_ -> loop.inEventLoop()))
+                .get()
+                .get())
+        .isTrue();
   }
 
   @Test
@@ -211,7 +232,8 @@ class RedisConnectorTest {
     RedisTable table = open("t", CLICKS);
     clientCommand("PAUSE", "30000", "WRITE");
     try {
-      assertThatThrownBy(() -> table.insert(rows(1, 1)).join()).hasMessageContaining("did not answer within 2 s");
+      assertThatThrownBy(() -> table.insert(rows(1, 1)).join())
+          .hasMessageContaining("did not answer within 2 s");
     } finally {
       clientCommand("UNPAUSE");
     }
@@ -220,24 +242,43 @@ class RedisConnectorTest {
 
   @Test
   void credentialsAndDatabaseComeFromTheUrlAndStayOutOfErrors() {
-    bare.aclSetuser("shop", AclSetuserArgs.Builder.on().addPassword("s3cret/").allKeys().allCommands());
-    open("t", CLICKS, "url", server.url().replace("//", "//shop:s3cret%2F@").replace("/0", "/2")).insert(rows(1, 1)).join();
+    bare.aclSetuser(
+        "shop", AclSetuserArgs.Builder.on().addPassword("s3cret/").allKeys().allCommands());
+    open("t", CLICKS, "url", server.url().replace("//", "//shop:s3cret%2F@").replace("/0", "/2"))
+        .insert(rows(1, 1))
+        .join();
     RedisTable refused = open("t", CLICKS, "url", server.url().replace("//", "//shop:s3cret@"));
 
     assertThat(bare.info("keyspace")).contains("db2:keys=1");
-    assertThatThrownBy(() -> skus(refused, 1)).hasMessageContainingAll("cannot connect to Redis at", "WRONGPASS").hasMessageNotContaining("s3cret");
-    for (String url : List.of("redis://s3cret#x@127.0.0.1", "redis://s3cret x@127.0.0.1", "s3cret@127.0.0.1", "redis://s3cret@127.0.0.1/x", "redis://user:s3cret")) {
-      assertThatThrownBy(() -> open("t", CLICKS, "url", url)).hasMessageContaining("'url'").hasMessageNotContaining("s3cret").hasNoCause();
+    assertThatThrownBy(() -> skus(refused, 1))
+        .hasMessageContainingAll("cannot connect to Redis at", "WRONGPASS")
+        .hasMessageNotContaining("s3cret");
+    for (String url :
+        List.of(
+            "redis://s3cret#x@127.0.0.1",
+            "redis://s3cret x@127.0.0.1",
+            "s3cret@127.0.0.1",
+            "redis://s3cret@127.0.0.1/x",
+            "redis://user:s3cret")) {
+      assertThatThrownBy(() -> open("t", CLICKS, "url", url))
+          .hasMessageContaining("'url'")
+          .hasMessageNotContaining("s3cret")
+          .hasNoCause();
     }
   }
 
   @Test
   void badDefinitionsAreRefusedByName() {
-    assertThatThrownBy(() -> open("t", CLICKS, "redis-mode", "cluster")).hasMessageContaining("'cluster' is not supported");
-    assertThatThrownBy(() -> open("t", CLICKS, "data-structure", "hash")).hasMessageContaining("data-structure is 'hash'");
+    assertThatThrownBy(() -> open("t", CLICKS, "redis-mode", "cluster"))
+        .hasMessageContaining("'cluster' is not supported");
+    assertThatThrownBy(() -> open("t", CLICKS, "data-structure", "hash"))
+        .hasMessageContaining("data-structure is 'hash'");
     assertThatThrownBy(() -> open("t", CLICKS, "url", "")).hasMessageContaining("'url'");
-    assertThatThrownBy(() -> open("t", CLICKS.with(new Field("x", DataType.DATE)), "data-structure", "string")).hasMessageContaining("two columns");
-    assertThatThrownBy(() -> track(new TableDefinition("default", "t", CLICKS, -1, options()))).hasMessageContaining("PRIMARY KEY");
+    assertThatThrownBy(
+            () -> open("t", CLICKS.with(new Field("x", DataType.DATE)), "data-structure", "string"))
+        .hasMessageContaining("two columns");
+    assertThatThrownBy(() -> track(new TableDefinition("default", "t", CLICKS, -1, options())))
+        .hasMessageContaining("PRIMARY KEY");
   }
 
   private RedisTable open(String name, Schema schema, String... options) {
@@ -267,13 +308,23 @@ class RedisConnectorTest {
   }
 
   private static List<List<Object>> skus(RedisTable table, long... users) {
-    KeyedRows found = table.lookup(Column.ofLongs(DataType.BIGINT, users, null, users.length)).join();
-    return IntStream.range(0, users.length).mapToObj(key -> IntStream.range(found.start(key), found.end(key)).mapToObj(found.rows().column(1)::get).toList()).toList();
+    KeyedRows found =
+        table.lookup(Column.ofLongs(DataType.BIGINT, users, null, users.length)).join();
+    return IntStream.range(0, users.length)
+        .mapToObj(
+            key ->
+                IntStream.range(found.start(key), found.end(key))
+                    .mapToObj(found.rows().column(1)::get)
+                    .toList())
+        .toList();
   }
 
   private static List<List<Object>> scan(RedisTable table) {
     List<List<Object>> rows = new ArrayList<>();
-    table.scan(batch -> IntStream.range(0, batch.rowCount()).forEach(row -> rows.add(Arrays.asList(batch.row(row)))));
+    table.scan(
+        batch ->
+            IntStream.range(0, batch.rowCount())
+                .forEach(row -> rows.add(Arrays.asList(batch.row(row)))));
     return rows;
   }
 
@@ -282,7 +333,10 @@ class RedisConnectorTest {
   }
 
   private static void clientCommand(String... words) {
-    bare.dispatch(CommandType.CLIENT, new StatusOutput<>(StringCodec.UTF8), new CommandArgs<>(StringCodec.UTF8).addValues(words));
+    bare.dispatch(
+        CommandType.CLIENT,
+        new StatusOutput<>(StringCodec.UTF8),
+        new CommandArgs<>(StringCodec.UTF8).addValues(words));
   }
 
   /** The class's time limit interrupts the Redis call in a condition that never holds. */

@@ -1,19 +1,18 @@
 package sqlrec.connector.redis.client;
 
-import java.util.ArrayDeque;
-import java.time.Duration;
-import sqlrec.api.ErrorCode;
-import io.netty.channel.EventLoop;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Queue;
-import io.netty.util.concurrent.ScheduledFuture;
-import sqlrec.api.SqlRecException;
 import io.lettuce.core.api.StatefulRedisConnection;
-import java.util.concurrent.TimeUnit;
-
+import io.netty.channel.EventLoop;
 import io.netty.util.Timer;
+import io.netty.util.concurrent.ScheduledFuture;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
 
 /**
  * One event loop's connection, touched only on that loop. A lost connection fails what was in
@@ -90,7 +89,11 @@ final class Link {
       loop.execute(() -> connected(opened));
     } catch (RuntimeException | LinkageError e) {
       String cause = SYSTEM_CALL.matcher(SqlRecException.from(e).reason()).replaceFirst("");
-      loop.execute(() -> notConnected(new SqlRecException(ErrorCode.STORE, "cannot connect to " + address + ": " + cause, e)));
+      loop.execute(
+          () ->
+              notConnected(
+                  new SqlRecException(
+                      ErrorCode.STORE, "cannot connect to " + address + ": " + cause, e)));
     }
   }
 
@@ -124,7 +127,9 @@ final class Link {
     if (left > 0) {
       alarm = loop.schedule(this::checkLimit, left, TimeUnit.NANOSECONDS);
     } else {
-      drop(new SqlRecException(ErrorCode.STORE, address + " did not answer within " + limit.toSeconds() + " s"));
+      drop(
+          new SqlRecException(
+              ErrorCode.STORE, address + " did not answer within " + limit.toSeconds() + " s"));
     }
   }
 

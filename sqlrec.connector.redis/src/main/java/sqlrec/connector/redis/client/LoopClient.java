@@ -1,38 +1,37 @@
 package sqlrec.connector.redis.client;
 
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.netty.channel.Channel;
 import io.lettuce.core.ClientOptions;
-import io.lettuce.core.resource.ClientResources;
-import io.lettuce.core.metrics.CommandLatencyRecorder;
-import java.time.Duration;
-import io.netty.util.concurrent.EventExecutorGroup;
-import io.netty.channel.EventLoop;
-import io.netty.channel.EventLoopGroup;
-import io.lettuce.core.resource.EventLoopGroupProvider;
-import io.netty.handler.flush.FlushConsolidationHandler;
 import io.lettuce.core.MaintNotificationsConfig;
-import io.lettuce.core.resource.NettyCustomizer;
-import org.jspecify.annotations.Nullable;
-import io.lettuce.core.protocol.ProtocolVersion;
-import io.lettuce.core.protocol.PushHandler;
 import io.lettuce.core.RedisAsyncCommandsImpl;
 import io.lettuce.core.RedisChannelWriter;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.codec.RedisCodec;
-import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.RedisReactiveCommandsImpl;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
-import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.StatefulRedisConnectionImpl;
-import java.util.concurrent.TimeUnit;
 import io.lettuce.core.TimeoutOptions;
-
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.codec.RedisCodec;
 import io.lettuce.core.event.Event;
 import io.lettuce.core.event.EventBus;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.protocol.PushHandler;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.EventLoopGroupProvider;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.Timer;
+import io.netty.util.concurrent.EventExecutorGroup;
 import io.netty.util.concurrent.Future;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /** Lettuce on one borrowed event loop, without the threads, timers and metrics of its defaults. */
@@ -61,7 +60,8 @@ final class LoopClient extends RedisClient {
 
   /** Leaves out the three command interfaces, whose thousands of methods are slow to load. */
   @Override
-  protected <K, V> StatefulRedisConnectionImpl<K, V> newStatefulRedisConnection(RedisChannelWriter writer, PushHandler pushes, RedisCodec<K, V> codec, Duration timeout) {
+  protected <K, V> StatefulRedisConnectionImpl<K, V> newStatefulRedisConnection(
+      RedisChannelWriter writer, PushHandler pushes, RedisCodec<K, V> codec, Duration timeout) {
     return new StatefulRedisConnectionImpl<>(writer, pushes, codec, timeout) {
       @Override
       protected @Nullable RedisCommands<K, V> newRedisSyncCommandsImpl() {
@@ -93,11 +93,16 @@ final class LoopClient extends RedisClient {
                   @Override
                   public void afterChannelInitialized(Channel channel) {
                     // All that one turn of the loop sends goes out in one system call.
-                    channel.pipeline().addFirst(new FlushConsolidationHandler(MOST_HELD_FLUSHES, /* consolidateWhenNoReadInProgress= */ true));
+                    channel
+                        .pipeline()
+                        .addFirst(
+                            new FlushConsolidationHandler(
+                                MOST_HELD_FLUSHES, /* consolidateWhenNoReadInProgress= */ true));
                   }
                 })
             .build();
-    // They own nothing, so this stops nothing. Lettuce warns of resources that were never shut down.
+    // They own nothing, so this stops nothing. Lettuce warns of resources that were never shut
+    // down.
     var _ = resources.shutdown(0, 0, TimeUnit.SECONDS);
     return resources;
   }
@@ -115,7 +120,8 @@ final class LoopClient extends RedisClient {
     }
 
     @Override
-    public Future<Boolean> release(EventExecutorGroup group, long quietPeriod, long timeout, TimeUnit unit) {
+    public Future<Boolean> release(
+        EventExecutorGroup group, long quietPeriod, long timeout, TimeUnit unit) {
       return loop.newSucceededFuture(true);
     }
 

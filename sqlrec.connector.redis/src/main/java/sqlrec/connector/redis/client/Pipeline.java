@@ -1,26 +1,25 @@
 package sqlrec.connector.redis.client;
 
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.CommandOutput;
+import io.lettuce.core.protocol.Command;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.lettuce.core.codec.ByteArrayCodec;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CancellationException;
-import io.lettuce.core.protocol.CommandArgs;
-import io.lettuce.core.output.CommandOutput;
-import io.lettuce.core.protocol.CommandType;
-import java.util.concurrent.CompletableFuture;
-import sqlrec.codec.json.Documents;
-import sqlrec.api.ErrorCode;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
-import io.lettuce.core.api.StatefulRedisConnection;
-
-import io.lettuce.core.protocol.Command;
+import sqlrec.codec.json.Documents;
 
 /**
- * Commands that are sent together and succeed or fail as one. Once it is handed to a {@link Server},
- * only that server's event loop touches it until it completes.
+ * Commands that are sent together and succeed or fail as one. Once it is handed to a {@link
+ * Server}, only that server's event loop touches it until it completes.
  */
 public final class Pipeline {
   private final List<Step> steps = new ArrayList<>(3);
@@ -66,7 +65,8 @@ public final class Pipeline {
   }
 
   void finish() {
-    reply.complete(new Reply(values == null ? new Documents(0, 0) : values, Arrays.copyOf(ends, groups)));
+    reply.complete(
+        new Reply(values == null ? new Documents(0, 0) : values, Arrays.copyOf(ends, groups)));
   }
 
   private void endGroup() {
@@ -115,7 +115,9 @@ public final class Pipeline {
     public void set(@Nullable ByteBuffer value) {
       if (value != null) {
         if (values == null) {
-          values = new Documents(expectedCount, expectedCount * Math.min(value.remaining() + 8, MOST_EXPECTED));
+          values =
+              new Documents(
+                  expectedCount, expectedCount * Math.min(value.remaining() + 8, MOST_EXPECTED));
         }
         values.add(value);
       }
@@ -156,7 +158,9 @@ public final class Pipeline {
     @Override
     public boolean completeExceptionally(Throwable cause) {
       super.completeExceptionally(cause);
-      fail(new SqlRecException(ErrorCode.STORE, "the connection to Redis was lost before it answered", cause));
+      fail(
+          new SqlRecException(
+              ErrorCode.STORE, "the connection to Redis was lost before it answered", cause));
       return true;
     }
 

@@ -1,14 +1,14 @@
 package sqlrec.connector.redis.client;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import java.time.Duration;
-import io.netty.util.concurrent.EventExecutor;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.HashedWheelTimer;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** One Redis server, with a connection for each event loop that uses it. Safe for any thread. */
@@ -16,7 +16,12 @@ public final class Server implements AutoCloseable {
   private final List<Link> links = new ArrayList<>();
 
   /** Lettuce times its handshakes with this. */
-  private final HashedWheelTimer timer = new HashedWheelTimer(new DefaultThreadFactory("sqlrec-redis-timer", /* daemon= */ true), 1, TimeUnit.SECONDS, 64);
+  private final HashedWheelTimer timer =
+      new HashedWheelTimer(
+          new DefaultThreadFactory("sqlrec-redis-timer", /* daemon= */ true),
+          1,
+          TimeUnit.SECONDS,
+          64);
 
   /** Connects on first use. A pipeline fails once it has waited as long as the limit. */
   public Server(ServerAddress address, EventLoopGroup loops, Duration limit) {
