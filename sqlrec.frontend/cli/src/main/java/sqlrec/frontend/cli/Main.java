@@ -1,0 +1,84 @@
+package sqlrec.frontend.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import sqlrec.api.Settings;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.engine.EngineStarter;
+import sqlrec.api.engine.FrontEnd;
+
+/** What the launcher calls with the process's arguments. It gives the exit code. */
+@Component(service = ToIntFunction.class, property = "sqlrec.command=main")
+@Command(
+    name = "sqlrec",
+    description = "A recommendation engine written in SQL.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT)
+public final class Main implements ToIntFunction<List<String>> {
+  private static final Logger LOG = LoggerFactory.getLogger(Main.class);
+
+  private final Installation installation;
+
+  @Activate
+  public Main(@Reference EngineStarter starter, @Reference List<FrontEnd> frontEnds) {
+    this(
+        new Installation(
+            starter,
+            frontEnds,
+            Path.of(System.getProperty("sqlrec.home", ".")),
+            System.getenv(),
+            Terminal.ofProcess()));
+  }
+
+  Main(Installation installation) {
+    this.installation = installation;
+  }
+
+  @Override
+  public int applyAsInt(List<String> arguments) {
+    Terminal terminal = installation.terminal();
+    CommandLine line =
+        new CommandLine(this)
+            .addSubcommand(new DemoCommand(installation))
+            .addSubcommand(new ServerCommand(installation))
+            .addSubcommand(new SqlCommand(installation))
+            .addSubcommand(new CheckCommand(installation))
+            .addSubcommand(new ApplyCommand(installation))
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setOut(terminal.out())
+            .setErr(terminal.err())
+            .setExecutionExceptionHandler((failure, _, _) -> report(failure));
+    String version =
+        "sqlrec-cli "
+            + Settings.of(
+                    Map.of(
+                        Settings.VERSION.name(),
+                        installation.environment().getOrDefault(Settings.VERSION.name(), "")))
+                .get(Settings.VERSION);
+    line.getCommandSpec().version(version);
+    line.getSubcommands().values().forEach(command -> command.getCommandSpec().version(version));
+    int exitCode = line.execute(arguments.toArray(String[]::new));
+    return terminal.out().checkError()
+        ? report(new IOException("cannot write to standard output"))
+        : exitCode;
+  }
+
+  private int report(Exception failure) {
+    if (!(failure instanceof SqlRecException || failure instanceof IOException)) {
+      LOG.error("The command failed unexpectedly", failure);
+    }
+    installation.terminal().err().println("sqlrec: " + SqlRecException.from(failure).getMessage());
+    return 1;
+  }
+}

@@ -1,0 +1,132 @@
+package sqlrec.frontend.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.engine.Engine;
+import sqlrec.api.table.Table;
+import sqlrec.frontend.rest.http.Exchange;
+import sqlrec.frontend.rest.http.Response;
+
+/** {@code POST /api/v1/<name>}. A request of ordinary size never leaves its event loop here. */
+final class ApiRoute {
+  private static final int MOST_BYTES_ON_LOOP = 64 << 10;
+  private static final int MOST_CELLS_ON_LOOP = 4096;
+
+  private final Engine engine;
+  private final Map<String, ApiCodec> codecs = new ConcurrentHashMap<>();
+
+  ApiRoute(Engine engine) {
+    this.engine = engine;
+  }
+
+  void serve(Exchange exchange, String encodedName) {
+    ApiRequest request;
+    String name;
+    try {
+      name = decode(encodedName);
+      request = engine.request(name);
+    } catch (RuntimeException e) {
+      exchange.respond(
+          e instanceof SqlRecException known && known.code() == ErrorCode.NOT_FOUND
+              ? Response.message(HttpResponseStatus.NOT_FOUND, known.reason())
+              : failed(e));
+      return;
+    }
+    ApiCodec codec = codec(name.toLowerCase(Locale.ROOT), request.inputs());
+    exchange.countAs(codec.route());
+    if (exchange.bodyLength() <= MOST_BYTES_ON_LOOP) {
+      read(exchange, request, codec);
+    } else {
+      Thread.ofVirtual().name("sqlrec-rest").start(() -> read(exchange, request, codec));
+    }
+  }
+
+  private static String decode(String name) {
+    if (name.isEmpty()) {
+      throw new BadRequestException("the API name is empty; use /api/v1/<name>");
+    }
+    try {
+      return name.indexOf('%') < 0 ? name : URLDecoder.decode(name.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new BadRequestException("the API name is not properly percent-encoded");
+    }
+  }
+
+  private ApiCodec codec(String name, List<ApiRequest.Input> inputs) {
+    ApiCodec codec = codecs.get(name);
+    if (codec == null || !codec.reads(inputs)) {
+      codec = new ApiCodec(name, inputs);
+      codecs.put(name, codec);
+    }
+    return codec;
+  }
+
+  private static void read(Exchange exchange, ApiRequest request, ApiCodec codec) {
+    ApiCodec.Call call;
+    try {
+      call = codec.read(exchange);
+    } catch (RuntimeException | Error e) {
+      request.abandon();
+      exchange.respond(failed(e));
+      return;
+    }
+    if (exchange.loop().inEventLoop()) {
+      run(exchange, request, codec, call);
+    } else {
+      exchange.loop().execute(() -> run(exchange, request, codec, call));
+    }
+  }
+
+  private static void run(
+      Exchange exchange, ApiRequest request, ApiCodec codec, ApiCodec.Call call) {
+    if (exchange.isDisconnected()) {
+      request.abandon();
+      return;
+    }
+    CompletableFuture<ApiRequest.Result> outcome;
+    try {
+      outcome = request.run(call.tables(), call.variables(), call.metricTags(), exchange.loop());
+    } catch (RuntimeException | Error e) {
+      outcome = CompletableFuture.failedFuture(e);
+    }
+    exchange.onDisconnect(request::cancel);
+    var _ =
+        outcome.whenComplete(
+            (result, failure) -> {
+              if (failure != null) {
+                exchange.respond(failed(failure));
+              } else if (isLarge(result.table())) {
+                Routes.offLoop(exchange, () -> write(codec, result));
+              } else {
+                exchange.respond(write(codec, result));
+              }
+            });
+  }
+
+  private static boolean isLarge(@Nullable Table table) {
+    return table != null && (long) table.rowCount() * table.schema().size() > MOST_CELLS_ON_LOOP;
+  }
+
+  private static Response write(ApiCodec codec, ApiRequest.Result result) {
+    try {
+      return codec.write(result);
+    } catch (RuntimeException | Error e) {
+      return failed(e);
+    }
+  }
+
+  private static Response failed(Throwable failure) {
+    return Failures.response(failure, "execute function error: ");
+  }
+}

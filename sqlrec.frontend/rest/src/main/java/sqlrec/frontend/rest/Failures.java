@@ -1,0 +1,36 @@
+package sqlrec.frontend.rest;
+
+import io.netty.handler.codec.http.HttpResponseStatus;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.frontend.rest.http.Response;
+
+/** Turns what was thrown into what a client is told. */
+final class Failures {
+  private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+
+  private Failures() {}
+
+  /** The prefix goes before the cause, unless the request itself is at fault. */
+  static Response response(Throwable thrown, String prefix) {
+    if (thrown instanceof BadRequestException) {
+      return Response.message(HttpResponseStatus.BAD_REQUEST, String.valueOf(thrown.getMessage()));
+    }
+    SqlRecException failure = explained(thrown);
+    return Response.message(
+        failure.code() == ErrorCode.TIMEOUT
+            ? HttpResponseStatus.GATEWAY_TIMEOUT
+            : HttpResponseStatus.INTERNAL_SERVER_ERROR,
+        prefix + failure.getMessage());
+  }
+
+  /** The failure in the user's words. One that nobody foresaw is also logged in full. */
+  static SqlRecException explained(Throwable thrown) {
+    if (!(thrown instanceof SqlRecException) && !(thrown.getCause() instanceof SqlRecException)) {
+      LOG.error("A request failed unexpectedly", thrown);
+    }
+    return SqlRecException.from(thrown);
+  }
+}
