@@ -191,9 +191,11 @@ public final class RowReader {
     }
 
     private static boolean fitsUnboxed(TypeKind kind, JsonParser.NumberType width) {
-      return kind == TypeKind.BIGINT || kind == TypeKind.TIMESTAMP
-          ? width != JsonParser.NumberType.BIG_INTEGER
-          : (kind == TypeKind.INTEGER && width == JsonParser.NumberType.INT);
+      return switch (kind) {
+        case BIGINT, TIMESTAMP -> width != JsonParser.NumberType.BIG_INTEGER;
+        case INTEGER -> width == JsonParser.NumberType.INT;
+        default -> false;
+      };
     }
 
     void addTo(TableBuilder table) {

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,6 +33,7 @@ final class CsvFile {
   private final CsvOptions options;
   private final Schema schema;
   private @Nullable CsvColumns columns;
+  private boolean headerIsSpaced;
 
   /** Where the record that is being read starts. */
   private long line = 1;
@@ -87,6 +89,7 @@ final class CsvFile {
     if (columns == null) {
       columns = CsvColumns.of(schema, options, row);
       if (options.hasHeader()) {
+        headerIsSpaced = isSpaced(row);
         if (!columns.byName()) {
           LOG.warn(
               "{}: the header names no declared column, so columns are taken by position", file);
@@ -95,14 +98,33 @@ final class CsvFile {
       }
     }
     columns.check(row);
+    List<String> fields = headerIsSpaced && isSpaced(row) ? withoutSpacing(row) : row;
     for (int column = 0; column < schema.size(); column++) {
       try {
         rows.column(column)
-            .add(CsvCells.parse(row.get(columns.fields()[column]), schema.type(column)));
+            .add(CsvCells.parse(fields.get(columns.fields()[column]), schema.type(column)));
       } catch (SqlRecException e) {
         throw e.within("column `" + schema.name(column) + "`");
       }
     }
+  }
+
+  /** Whether a space follows every delimiter, as in "id, title". */
+  private static boolean isSpaced(List<String> row) {
+    return row.stream().skip(1).allMatch(field -> field.isEmpty() || field.startsWith(" "));
+  }
+
+  private List<String> withoutSpacing(List<String> row) {
+    List<String> fields = new ArrayList<>(row);
+    for (int field = 1; field < fields.size(); field++) {
+      fields.set(field, row.get(field).stripLeading());
+      if (fields.get(field).indexOf(options.quote()) == 0) {
+        throw new SqlRecException(
+            ErrorCode.BAD_VALUE,
+            "a quote must follow its delimiter directly; remove the space between them");
+      }
+    }
+    return fields;
   }
 
   private static boolean isBlank(List<String> row) {

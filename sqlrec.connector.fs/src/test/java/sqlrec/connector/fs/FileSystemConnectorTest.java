@@ -98,6 +98,14 @@ class FileSystemConnectorTest {
   }
 
   @Test
+  void aSpaceAfterEachDelimiterIsDroppedOnlyIfTheHeaderHasItToo() throws IOException {
+    assertThat(load(ITEMS, write("a.csv", "id, title\n1, a"))).containsExactly(List.of(1L, "a"));
+    assertThat(load(ITEMS, write("b.csv", "id,title\n1, a"))).containsExactly(List.of(1L, " a"));
+    String quoted = write("c.csv", "id, title\n1, \"a\"");
+    assertThatThrownBy(() -> load(ITEMS, quoted)).hasMessageContaining("remove the space");
+  }
+
+  @Test
   void arraysAreJsonAndTimesAreIsoText() throws IOException {
     Schema schema =
         Schema.of(
