@@ -182,7 +182,40 @@
     </dependency>
     <dependency>
       <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.compiler</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.runtime</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
       <artifactId>sqlrec.udf</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.udf.growthbook</artifactId>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>

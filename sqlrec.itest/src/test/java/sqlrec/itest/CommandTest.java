@@ -25,6 +25,7 @@ class CommandTest {
     Process process = command.start();
     String output = process.inputReader().readAllAsString();
     int exitCode = process.waitFor();
+    Files.delete(link);
 
     assertThat(folder.resolve("errors")).content().isEmpty();
     assertThat(exitCode).isZero();
