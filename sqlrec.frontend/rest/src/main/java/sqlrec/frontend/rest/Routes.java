@@ -51,7 +51,7 @@ final class Routes implements Consumer<Exchange> {
                       null));
         }
       }
-      // The port opens only once the engine has compiled its catalog, and closes before it does.
+      // The port opens only once the engine has compiled its catalog, so up means ready.
       case "/health", "/ready" -> {
         if (takesGet(exchange, route)) {
           exchange.respond(Response.message(HttpResponseStatus.OK, "ok"));

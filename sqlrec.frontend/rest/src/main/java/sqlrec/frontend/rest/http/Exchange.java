@@ -68,6 +68,7 @@ public final class Exchange {
   }
 
   public void respond(Response response) {
+    onDisconnect = null;
     if (loop().inEventLoop()) {
       connection.respond(this, response);
     } else {
