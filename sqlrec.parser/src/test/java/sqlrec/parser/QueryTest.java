@@ -132,7 +132,7 @@ class QueryTest {
   @ValueSource(
       strings = {
         "VALUES (1), (2)",
-"SELECT EXISTS (SELECT 1)",
+        "SELECT EXISTS (SELECT 1)",
         "WITH a AS (SELECT 1) SELECT * FROM a LIMIT 1 OFFSET 2;",
         "(SELECT 1) UNION ALL (SELECT 2)",
         "SELECT a FROM default.t QUALIFY ROW_NUMBER() OVER (PARTITION BY b ORDER BY c RANGE BETWEEN 1 PRECEDING AND CURRENT ROW) = 1",
