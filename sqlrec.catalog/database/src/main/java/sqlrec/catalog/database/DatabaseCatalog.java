@@ -1,7 +1,9 @@
 package sqlrec.catalog.database;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.apache.ibatis.exceptions.PersistenceException;
 import org.apache.ibatis.logging.nologging.NoLoggingImpl;
@@ -30,30 +32,28 @@ final class DatabaseCatalog implements Catalog {
   }
 
   static DatabaseCatalog open(H2File file) {
-    Configuration configuration = configuration();
-    int format = file.exists() ? storedFormat(file, configuration) : 0;
-    if (format > FORMAT) {
-      throw file.failure(
-          "has format "
-              + format
-              + ", and this SQLRec reads up to "
-              + FORMAT
-              + "; run the newer SQLRec that wrote it",
-          null);
-    }
-    SqlSession session = session(configuration, file.forWriting());
+    requireReadable(file, file.labelledFormat());
+    // MyBatis and H2 take about equally long to start, so they start side by side.
+    CompletableFuture<Configuration> mappers =
+        CompletableFuture.supplyAsync(DatabaseCatalog::configuration, Thread::startVirtualThread);
     try {
-      // Connects now, to take the lock.
-      session.getConnection();
-      if (format < FORMAT) {
+      SqlSession session = connect(file.dataSource(), mappers);
+      try {
         FormatMapper mapper = session.getMapper(FormatMapper.class);
-        mapper.createTables();
-        mapper.insertVersion(FORMAT);
-        session.commit();
+        int format = mapper.version();
+        requireReadable(file, format);
+        file.label(FORMAT);
+        if (format < FORMAT) {
+          mapper.createTables();
+          mapper.insertVersion(FORMAT);
+          session.commit();
+        }
+        return new DatabaseCatalog(file, session);
+      } catch (RuntimeException e) {
+        session.close();
+        throw e;
       }
-      return new DatabaseCatalog(file, session);
-    } catch (PersistenceException e) {
-      session.close();
+    } catch (PersistenceException | SQLException e) {
       throw file.explain(e);
     }
   }
@@ -95,12 +95,15 @@ final class DatabaseCatalog implements Catalog {
     session.close();
   }
 
-  /** Opens for reading only, since H2 changes a file that it opens for writing. */
-  private static int storedFormat(H2File file, Configuration configuration) {
-    try (SqlSession session = session(configuration, file.forReading())) {
-      return session.getMapper(FormatMapper.class).version();
-    } catch (PersistenceException e) {
-      throw file.explain(e);
+  private static void requireReadable(H2File file, int format) {
+    if (format > FORMAT) {
+      throw file.failure(
+          "has format "
+              + format
+              + ", and this SQLRec reads up to "
+              + FORMAT
+              + "; run the newer SQLRec that wrote it",
+          null);
     }
   }
 
@@ -114,8 +117,12 @@ final class DatabaseCatalog implements Catalog {
     return configuration;
   }
 
-  private static SqlSession session(Configuration configuration, DataSource source) {
+  private static SqlSession connect(DataSource source, CompletableFuture<Configuration> mappers)
+      throws SQLException {
+    Connection connection = source.getConnection();
+    connection.setAutoCommit(false);
+    Configuration configuration = mappers.join();
     configuration.setEnvironment(new Environment("catalog", new JdbcTransactionFactory(), source));
-    return new SqlSessionFactoryBuilder().build(configuration).openSession();
+    return new SqlSessionFactoryBuilder().build(configuration).openSession(connection);
   }
 }

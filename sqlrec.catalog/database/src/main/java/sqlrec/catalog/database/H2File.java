@@ -29,6 +29,8 @@ final class H2File {
   /** No shutdown hook, no trace file with users' SQL, and every commit written at once. */
   private static final String OPTIONS = ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;WRITE_DELAY=0";
 
+  private static final String LABEL = "format";
+
   private final Path folder;
 
   H2File(Path dataFolder) {
@@ -44,16 +46,32 @@ final class H2File {
     }
   }
 
-  boolean exists() {
-    return folder.resolve("definitions.mv.db").toFile().length() > 0;
+  /**
+   * The format that a file beside the database states, or 0. H2 changes a file that it opens, so
+   * this is how a newer catalog is recognised and left as it is.
+   */
+  int labelledFormat() {
+    Path label = folder.resolve(LABEL);
+    try {
+      String text = Files.exists(label) ? Files.readString(label).strip() : "";
+      return text.isEmpty() ? 0 : Integer.parseInt(text);
+    } catch (IOException | NumberFormatException e) {
+      throw failure("has a file `" + LABEL + "` that cannot be read as a number", e);
+    }
   }
 
-  DataSource forReading() {
-    return dataSource(";ACCESS_MODE_DATA=r");
+  void label(int format) {
+    try {
+      if (labelledFormat() != format) {
+        Files.writeString(folder.resolve(LABEL), format + "\n");
+      }
+    } catch (IOException e) {
+      throw failure("cannot be written: " + describe(e), e);
+    }
   }
 
   /** Creates the folder for its owner alone, since table options hold passwords. */
-  DataSource forWriting() {
+  DataSource dataSource() {
     try {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
@@ -64,7 +82,10 @@ final class H2File {
     } catch (IOException e) {
       throw failure("cannot be created: " + describe(e), e);
     }
-    return dataSource("");
+    JdbcDataSource source = new JdbcDataSource();
+    // Without "retry", interrupting the calling thread would close the file for good.
+    source.setURL("jdbc:h2:file:retry:" + folder.resolve("definitions") + OPTIONS);
+    return source;
   }
 
   /** Forces what is committed onto the disk. */
@@ -103,13 +124,6 @@ final class H2File {
 
   SqlRecException failure(String reason, @Nullable Throwable cause) {
     return new SqlRecException(ErrorCode.STORE, "the catalog in " + folder + " " + reason, cause);
-  }
-
-  private DataSource dataSource(String mode) {
-    JdbcDataSource source = new JdbcDataSource();
-    // Without "retry", interrupting the calling thread would close the file for good.
-    source.setURL("jdbc:h2:file:retry:" + folder.resolve("definitions") + OPTIONS + mode);
-    return source;
   }
 
   private static String describe(IOException failure) {

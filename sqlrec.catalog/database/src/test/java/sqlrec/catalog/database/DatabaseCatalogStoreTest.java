@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import org.h2.mvstore.MVStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,7 +61,7 @@ class DatabaseCatalogStoreTest {
 
   /** Runs SQL on the file directly, and gives the first value of a query. */
   private String sql(String sql) throws SQLException {
-    try (Connection connection = new H2File(folder).forWriting().getConnection();
+    try (Connection connection = new H2File(folder).dataSource().getConnection();
         Statement statement = connection.createStatement()) {
       if (!statement.execute(sql)) {
         return "";
@@ -159,12 +160,22 @@ class DatabaseCatalogStoreTest {
   @Test
   void aNewerFormatIsRefusedAndLeftAsItIs() throws Exception {
     store(folder, TABLE);
-    sql("UPDATE catalog_format SET version = 2");
+    assertThat(folder.resolve("catalog/format")).hasContent("1");
+    Files.writeString(folder.resolve("catalog/format"), "2");
     byte[] before = Files.readAllBytes(file());
 
     assertThatThrownBy(() -> open(folder))
         .hasMessageContaining("has format 2, and this SQLRec reads up to 1");
     assertThat(file()).hasBinaryContent(before);
+  }
+
+  @Test
+  void aNewerDatabaseCopiedInIsRefusedToo() throws SQLException {
+    store(folder, TABLE);
+    sql("UPDATE catalog_format SET version = 2");
+
+    assertThatThrownBy(() -> open(folder)).hasMessageContaining("has format 2");
+    assertThat(sql("SELECT version FROM catalog_format")).isEqualTo("2");
   }
 
   @Test
@@ -174,6 +185,16 @@ class DatabaseCatalogStoreTest {
 
     assertThatThrownBy(() -> open(folder)).hasMessageContaining("is damaged");
     assertThat(file()).hasContent("x".repeat(20_000));
+  }
+
+  @Test
+  void aFileWhoseCreationWasCutShortIsFinished() throws IOException {
+    Files.createDirectories(file().getParent());
+    MVStore.open(file().toString()).closeImmediately();
+
+    store(folder, TABLE);
+
+    assertThat(load(folder)).hasSize(1);
   }
 
   @Test
