@@ -97,6 +97,12 @@
             <artifactId>freemarker</artifactId>
             <version>2.3.35</version>
           </dependency>
+          <!-- Sends FreeMarker's log to Maven's, in place of a Log4j that warns on every build. -->
+          <dependency>
+            <groupId>org.slf4j</groupId>
+            <artifactId>log4j-over-slf4j</artifactId>
+            <version>1.7.36</version>
+          </dependency>
         </dependencies>
         <executions>
           <execution>

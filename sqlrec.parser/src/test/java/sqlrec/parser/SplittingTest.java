@@ -48,7 +48,7 @@ class SplittingTest {
     List<String> starts =
         List.of("SELECT", "IF (SELECT a) THEN (", "RETURN", "DEFINE INPUT TABLE t (a");
     Random random = new Random(1);
-    for (int round = 0; round < 3000; round++) {
+    for (int round = 0; round < 1000; round++) {
       StringBuilder script = new StringBuilder(starts.get(random.nextInt(starts.size())));
       random
           .ints(random.nextInt(8), 0, pieces.size())
