@@ -1,0 +1,87 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>sqlrec</groupId>
+    <artifactId>sqlrec</artifactId>
+    <version>0.2.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>sqlrec.udf.growthbook</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.growthbook.sdk</groupId>
+      <artifactId>GrowthBook-jvm</artifactId>
+      <version>7.3.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-stdlib-common</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The SDK declares these for run time only, a scope that neither javac nor bnd sees. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-serialization-json-jvm</artifactId>
+      <version>1.7.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-serialization-core-jvm</artifactId>
+      <version>1.7.3</version>
+    </dependency>
+    <dependency>
+      <groupId>io.growthbook.sdk</groupId>
+      <artifactId>GrowthBookKotlinxSerialization-jvm</artifactId>
+      <version>1.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+      <version>1.9.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.ionspin.kotlin</groupId>
+      <artifactId>bignum-jvm</artifactId>
+      <version>0.3.9</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The tests again, on the bundle alone: this finds any part of the SDK left unpacked. -->
+          <execution>
+            <id>packed</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${project.build.directory}/${project.build.finalName}.jar</classesDirectory>
+              <classpathDependencyExcludes>
+                <exclude>io.growthbook.sdk:*</exclude>
+                <exclude>org.jetbrains.*:*</exclude>
+                <exclude>com.ionspin.kotlin:*</exclude>
+                <exclude>dev.whyoleg.cryptography:*</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,5 @@
+/** The built-in function packs. */
+@NullMarked
+package sqlrec.udf;
+
+import org.jspecify.annotations.NullMarked;

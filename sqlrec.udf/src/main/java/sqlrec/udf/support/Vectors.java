@@ -1,0 +1,88 @@
+package sqlrec.udf.support;
+
+import java.util.Arrays;
+import java.util.List;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.FloatVector;
+import sqlrec.api.table.TypeKind;
+
+/** Arithmetic on arrays of numbers, in double precision. */
+public final class Vectors {
+  private Vectors() {}
+
+  /** Whether cells of this type are vectors. A bare NULL passes for one. */
+  public static boolean isVector(DataType type) {
+    return type.kind() == TypeKind.NULL
+        || (type.kind() == TypeKind.ARRAY
+            && (type.element().kind().isNumber() || type.element().kind() == TypeKind.NULL));
+  }
+
+  /** The components, in a new array. */
+  public static double[] components(List<?> vector) {
+    double[] components = new double[vector.size()];
+    if (vector instanceof FloatVector floats) {
+      float[] values = floats.values();
+      for (int i = 0; i < components.length; i++) {
+        components[i] = values[i];
+      }
+      return components;
+    }
+    for (int i = 0; i < components.length; i++) {
+      if (!(vector.get(i) instanceof Number component)) {
+        throw Refusals.badValue("element " + (i + 1) + " of a vector is NULL");
+      }
+      components[i] = component.doubleValue();
+    }
+    return components;
+  }
+
+  public static double dot(List<?> left, List<?> right) {
+    if (!(left instanceof FloatVector leftFloats && right instanceof FloatVector rightFloats)) {
+      return dot(components(left), components(right));
+    }
+    float[] a = leftFloats.values();
+    float[] b = rightFloats.values();
+    requireSameDimension(a.length, b.length);
+    double sum = 0;
+    for (int i = 0; i < a.length; i++) {
+      sum += (double) a[i] * b[i];
+    }
+    return sum;
+  }
+
+  public static double dot(double[] a, double[] b) {
+    requireSameDimension(a.length, b.length);
+    double sum = 0;
+    for (int i = 0; i < a.length; i++) {
+      sum += a[i] * b[i];
+    }
+    return sum;
+  }
+
+  /** Scales a vector to unit length in place, unless its length is at most {@code negligible}. */
+  public static boolean normalise(double[] vector, double negligible) {
+    double length = length(vector);
+    if (length <= negligible) {
+      return false;
+    }
+    for (int i = 0; i < vector.length; i++) {
+      vector[i] /= length;
+    }
+    return true;
+  }
+
+  public static void requireSameDimension(int one, int other) {
+    if (one != other) {
+      throw Refusals.badValue("the vectors differ in length: dimensions " + one + " and " + other);
+    }
+  }
+
+  private static double length(double[] vector) {
+    double squares = dot(vector, vector);
+    if (squares >= Double.MIN_NORMAL && squares < Double.POSITIVE_INFINITY) {
+      return Math.sqrt(squares);
+    }
+    // The squares left the range of a double, which the length itself need not.
+    return Arrays.stream(vector).reduce(0, Math::hypot);
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * How table functions are declared and read their arguments, and those that reshape or fetch rows.
+ */
+@NullMarked
+package sqlrec.udf.table;
+
+import org.jspecify.annotations.NullMarked;
