@@ -4,6 +4,8 @@ package sqlrec.api;
 public record Position(String origin, int line, int column) {
   @Override
   public String toString() {
-    return origin.isEmpty() ? "line " + line + ", column " + column : origin + ":" + line + ":" + column;
+    return origin.isEmpty()
+        ? "line " + line + ", column " + column
+        : origin + ":" + line + ":" + column;
   }
 }

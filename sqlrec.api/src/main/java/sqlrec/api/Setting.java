@@ -9,7 +9,8 @@ import java.util.function.Function;
  * @param fallback the text that applies when the setting is unset or empty
  * @param parser throws {@link IllegalArgumentException} whose message says what is expected
  */
-public record Setting<T>(String name, String fallback, Function<String, T> parser, String description) {
+public record Setting<T>(
+    String name, String fallback, Function<String, T> parser, String description) {
   public static Setting<String> text(String name, String fallback, String description) {
     return new Setting<>(name, fallback, text -> text, description);
   }
@@ -18,8 +19,10 @@ public record Setting<T>(String name, String fallback, Function<String, T> parse
     return new Setting<>(name, Boolean.toString(fallback), Setting::parseFlag, description);
   }
 
-  public static Setting<Integer> number(String name, int fallback, int least, int most, String description) {
-    return new Setting<>(name, Integer.toString(fallback), text -> parseNumber(text, least, most), description);
+  public static Setting<Integer> number(
+      String name, int fallback, int least, int most, String description) {
+    return new Setting<>(
+        name, Integer.toString(fallback), text -> parseNumber(text, least, most), description);
   }
 
   /** Reads a value, or throws {@link ErrorCode#BAD_SETTING} naming this setting. */
@@ -27,7 +30,8 @@ public record Setting<T>(String name, String fallback, Function<String, T> parse
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {
-      throw new SqlRecException(ErrorCode.BAD_SETTING, name + " is '" + text + "': " + e.getMessage(), e);
+      throw new SqlRecException(
+          ErrorCode.BAD_SETTING, name + " is '" + text + "': " + e.getMessage(), e);
     }
   }
 

@@ -4,25 +4,63 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The settings of one engine, and the one place where the built-in ones are declared. Immutable. */
+/**
+ * The settings of one engine, and the one place where the built-in ones are declared. Immutable.
+ */
 public final class Settings {
   private static final int UNBOUNDED = Integer.MAX_VALUE;
 
-  public static final Setting<Path> DATA_DIR = new Setting<>("SQLREC_DATA_DIR", Path.of(System.getProperty("user.home"), ".sqlrec").toString(), Path::of, "Folder for all that the process writes");
-  public static final Setting<String> SCHEMA_DIR = Setting.text("SQL_SCHEMA_DIR", "", "Folder of SQL files to load in place of the catalog");
-  public static final Setting<String> BIND_ADDRESS = Setting.text("BIND_ADDRESS", "127.0.0.1", "Address that the server listens on");
-  public static final Setting<Boolean> ENABLE_REST_SERVER = Setting.flag("ENABLE_REST_SERVER", true, "Whether to serve REST");
-  public static final Setting<Boolean> ENABLE_REST_SQL_API = Setting.flag("ENABLE_REST_SQL_API", true, "Whether REST takes SQL");
-  public static final Setting<Integer> REST_SERVER_PORT = Setting.number("REST_SERVER_PORT", 30001, 0, 65535, "REST port; 0 takes a free one");
-  public static final Setting<Integer> REST_MAX_BODY_BYTES = Setting.number("REST_MAX_BODY_BYTES", 16 << 20, 1, UNBOUNDED, "Largest request body");
-  public static final Setting<Boolean> PARALLELISM_EXEC = Setting.flag("PARALLELISM_EXEC", true, "Whether independent statements overlap");
-  public static final Setting<Integer> NODE_EXEC_TIMEOUT = Setting.number("NODE_EXEC_TIMEOUT", 0, 0, UNBOUNDED, "Milliseconds per statement; 0 is no limit");
-  public static final Setting<Boolean> IGNORE_UNION_EXCEPTION = Setting.flag("IGNORE_UNION_EXCEPTION", true, "Whether a failed source of a UNION counts as empty");
-  public static final Setting<Boolean> IGNORE_JOIN_QUERY_EXCEPTION = Setting.flag("IGNORE_JOIN_QUERY_EXCEPTION", true, "Whether a failed lookup by a column that is not the key counts as no match");
-  public static final Setting<Boolean> DEBUG_PRINT = Setting.flag("DEBUG_PRINT", false, "Whether to log each statement's rows and time");
-  public static final Setting<String> VERSION = Setting.text("SQLREC_VERSION", "0.2.0", "The version that the server reports");
+  public static final Setting<Path> DATA_DIR =
+      new Setting<>(
+          "SQLREC_DATA_DIR",
+          Path.of(System.getProperty("user.home"), ".sqlrec").toString(),
+          Path::of,
+          "Folder for all that the process writes");
+  public static final Setting<String> SCHEMA_DIR =
+      Setting.text("SQL_SCHEMA_DIR", "", "Folder of SQL files to load in place of the catalog");
+  public static final Setting<String> BIND_ADDRESS =
+      Setting.text("BIND_ADDRESS", "127.0.0.1", "Address that the server listens on");
+  public static final Setting<Boolean> ENABLE_REST_SERVER =
+      Setting.flag("ENABLE_REST_SERVER", true, "Whether to serve REST");
+  public static final Setting<Boolean> ENABLE_REST_SQL_API =
+      Setting.flag("ENABLE_REST_SQL_API", true, "Whether REST takes SQL");
+  public static final Setting<Integer> REST_SERVER_PORT =
+      Setting.number("REST_SERVER_PORT", 30001, 0, 65535, "REST port; 0 takes a free one");
+  public static final Setting<Integer> REST_MAX_BODY_BYTES =
+      Setting.number("REST_MAX_BODY_BYTES", 16 << 20, 1, UNBOUNDED, "Largest request body");
+  public static final Setting<Boolean> PARALLELISM_EXEC =
+      Setting.flag("PARALLELISM_EXEC", true, "Whether independent statements overlap");
+  public static final Setting<Integer> NODE_EXEC_TIMEOUT =
+      Setting.number(
+          "NODE_EXEC_TIMEOUT", 0, 0, UNBOUNDED, "Milliseconds per statement; 0 is no limit");
+  public static final Setting<Boolean> IGNORE_UNION_EXCEPTION =
+      Setting.flag(
+          "IGNORE_UNION_EXCEPTION", true, "Whether a failed source of a UNION counts as empty");
+  public static final Setting<Boolean> IGNORE_JOIN_QUERY_EXCEPTION =
+      Setting.flag(
+          "IGNORE_JOIN_QUERY_EXCEPTION",
+          true,
+          "Whether a failed lookup by a column that is not the key counts as no match");
+  public static final Setting<Boolean> DEBUG_PRINT =
+      Setting.flag("DEBUG_PRINT", false, "Whether to log each statement's rows and time");
+  public static final Setting<String> VERSION =
+      Setting.text("SQLREC_VERSION", "0.2.0", "The version that the server reports");
 
-  private static final List<Setting<?>> BUILT_IN = List.of(DATA_DIR, SCHEMA_DIR, BIND_ADDRESS, ENABLE_REST_SERVER, ENABLE_REST_SQL_API, REST_SERVER_PORT, REST_MAX_BODY_BYTES, PARALLELISM_EXEC, NODE_EXEC_TIMEOUT, IGNORE_UNION_EXCEPTION, IGNORE_JOIN_QUERY_EXCEPTION, DEBUG_PRINT, VERSION);
+  private static final List<Setting<?>> BUILT_IN =
+      List.of(
+          DATA_DIR,
+          SCHEMA_DIR,
+          BIND_ADDRESS,
+          ENABLE_REST_SERVER,
+          ENABLE_REST_SQL_API,
+          REST_SERVER_PORT,
+          REST_MAX_BODY_BYTES,
+          PARALLELISM_EXEC,
+          NODE_EXEC_TIMEOUT,
+          IGNORE_UNION_EXCEPTION,
+          IGNORE_JOIN_QUERY_EXCEPTION,
+          DEBUG_PRINT,
+          VERSION);
 
   private final Map<String, String> environment;
 

@@ -18,7 +18,8 @@ public final class SqlRecException extends RuntimeException {
     this(code, reason, null, cause);
   }
 
-  private SqlRecException(ErrorCode code, String reason, @Nullable Position position, @Nullable Throwable cause) {
+  private SqlRecException(
+      ErrorCode code, String reason, @Nullable Position position, @Nullable Throwable cause) {
     super(reason, cause);
     this.code = code;
     this.reason = reason;
@@ -38,7 +39,10 @@ public final class SqlRecException extends RuntimeException {
       return new SqlRecException(ErrorCode.LIMIT, "the statement is nested too deeply", failure);
     }
     String message = root.getMessage();
-    return new SqlRecException(ErrorCode.EXECUTION, message == null ? "internal error; the log has its details" : message, failure);
+    return new SqlRecException(
+        ErrorCode.EXECUTION,
+        message == null ? "internal error; the log has its details" : message,
+        failure);
   }
 
   public ErrorCode code() {

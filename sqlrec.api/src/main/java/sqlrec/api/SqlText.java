@@ -18,6 +18,7 @@ public record SqlText(String text, String origin, int line, int column) {
 
   /** Translates a line and column of {@link #text}, both from 1, into the origin's. */
   public Position at(int textLine, int textColumn) {
-    return new Position(origin, line + textLine - 1, textLine == 1 ? column + textColumn - 1 : textColumn);
+    return new Position(
+        origin, line + textLine - 1, textLine == 1 ? column + textColumn - 1 : textColumn);
   }
 }

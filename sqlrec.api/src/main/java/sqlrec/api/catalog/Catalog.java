@@ -3,7 +3,9 @@ package sqlrec.api.catalog;
 import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** Where an engine's definitions are kept, as SQL. One thread calls it at a time; calls may block. */
+/**
+ * Where an engine's definitions are kept, as SQL. One thread calls it at a time; calls may block.
+ */
 @ConsumerType
 public interface Catalog extends AutoCloseable {
   /** Reads all definitions. References may point anywhere; of two with one name the later wins. */

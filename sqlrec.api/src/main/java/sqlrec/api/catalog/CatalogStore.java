@@ -3,7 +3,9 @@ package sqlrec.api.catalog;
 import org.osgi.annotation.versioning.ConsumerType;
 import sqlrec.api.Settings;
 
-/** A kind of catalog, registered as a service. An engine opens the highest-ranked one that applies. */
+/**
+ * A kind of catalog, registered as a service. An engine opens the highest-ranked one that applies.
+ */
 @ConsumerType
 public interface CatalogStore {
   /** Whether these settings ask for this kind of catalog. */

@@ -9,7 +9,9 @@ public interface Connector {
   /** The value of the {@code 'connector'} option that picks this connector. */
   String name();
 
-  /** The options that it understands. One that ends in {@code *} stands for all with that prefix. */
+  /**
+   * The options that it understands. One that ends in {@code *} stands for all with that prefix.
+   */
   Set<String> optionNames();
 
   /**

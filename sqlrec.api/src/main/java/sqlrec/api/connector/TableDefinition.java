@@ -12,7 +12,8 @@ import sqlrec.api.table.Schema;
  * @param keyColumn position of the primary key in the schema, or -1 when there is none
  * @param options the {@code WITH} clause, in its order; keys are case-sensitive
  */
-public record TableDefinition(String database, String name, Schema schema, int keyColumn, Map<String, String> options) {
+public record TableDefinition(
+    String database, String name, Schema schema, int keyColumn, Map<String, String> options) {
   public TableDefinition {
     options = Collections.unmodifiableMap(new LinkedHashMap<>(options));
   }

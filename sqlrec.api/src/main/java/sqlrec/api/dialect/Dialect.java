@@ -4,7 +4,10 @@ import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 import sqlrec.api.SqlText;
 
-/** A way of writing SQL, registered as a service. Ours is named {@code default}. Safe for any thread. */
+/**
+ * A way of writing SQL, registered as a service. Ours is named {@code default}. Safe for any
+ * thread.
+ */
 @ConsumerType
 public interface Dialect {
   String DEFAULT = "default";

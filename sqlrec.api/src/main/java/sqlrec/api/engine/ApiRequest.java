@@ -15,7 +15,9 @@ import sqlrec.api.table.Table;
  */
 @ProviderType
 public interface ApiRequest {
-  /** The tables that the API takes. The list is the same object until the API's function changes. */
+  /**
+   * The tables that the API takes. The list is the same object until the API's function changes.
+   */
   List<Input> inputs();
 
   /**
@@ -25,7 +27,11 @@ public interface ApiRequest {
    * @param tables one for each of {@link #inputs}, with its schema
    * @param loop runs tasks one at a time, and is running the caller: a network event loop, say
    */
-  CompletableFuture<Result> run(List<Table> tables, Map<String, String> variables, Map<String, String> metricTags, Executor loop);
+  CompletableFuture<Result> run(
+      List<Table> tables,
+      Map<String, String> variables,
+      Map<String, String> metricTags,
+      Executor loop);
 
   /** Gives the request up without running it. */
   void abandon();

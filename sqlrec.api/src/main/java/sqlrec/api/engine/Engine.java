@@ -27,7 +27,9 @@ public interface Engine extends AutoCloseable {
 
   Meters meters();
 
-  /** Waits a few seconds for requests and their {@code ASYNC} calls, then closes stores and catalog. */
+  /**
+   * Waits a few seconds for requests and their {@code ASYNC} calls, then closes stores and catalog.
+   */
   @Override
   void close();
 }

@@ -3,7 +3,9 @@ package sqlrec.api.function;
 import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** A set of functions, registered as a service. Of two with one name, the higher-ranked pack's wins. */
+/**
+ * A set of functions, registered as a service. Of two with one name, the higher-ranked pack's wins.
+ */
 @ConsumerType
 public interface FunctionPack {
   default List<ScalarFunction> scalarFunctions() {

@@ -11,7 +11,8 @@ import sqlrec.api.table.DataType;
  * @param parameterTypes one per argument; the engine casts each argument to its parameter's type
  * @param nullOnNullInput whether a NULL argument gives NULL without the body being called
  */
-public record ScalarCall(DataType resultType, List<DataType> parameterTypes, boolean nullOnNullInput, Body body) {
+public record ScalarCall(
+    DataType resultType, List<DataType> parameterTypes, boolean nullOnNullInput, Body body) {
   public ScalarCall {
     parameterTypes = List.copyOf(parameterTypes);
   }
@@ -20,7 +21,9 @@ public record ScalarCall(DataType resultType, List<DataType> parameterTypes, boo
   @ConsumerType
   @FunctionalInterface
   public interface Body {
-    /** Arguments and result are null or of the classes that {@link sqlrec.api.table.TypeKind} names. */
+    /**
+     * Arguments and result are null or of the classes that {@link sqlrec.api.table.TypeKind} names.
+     */
     @Nullable Object evaluate(FunctionContext context, @Nullable Object[] arguments);
   }
 }

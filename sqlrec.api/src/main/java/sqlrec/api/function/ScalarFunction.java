@@ -13,7 +13,8 @@ public interface ScalarFunction {
   /**
    * Prepares one call while its statement compiles, perhaps more than once.
    *
-   * @throws sqlrec.api.SqlRecException if the arguments do not fit; the engine adds name and position
+   * @throws sqlrec.api.SqlRecException if the arguments do not fit; the engine adds name and
+   *     position
    */
   ScalarCall bind(List<DataType> argumentTypes);
 

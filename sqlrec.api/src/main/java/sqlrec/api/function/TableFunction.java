@@ -13,21 +13,29 @@ public interface TableFunction {
    * Prepares one call while its statement compiles: the place to check arguments, find columns and
    * parse constants. It does no I/O.
    *
-   * @throws sqlrec.api.SqlRecException if the arguments do not fit; the engine adds name and position
+   * @throws sqlrec.api.SqlRecException if the arguments do not fit; the engine adds name and
+   *     position
    */
   TableCall bind(List<Argument> arguments);
 
-  /** True if it only computes, in time about proportional to its input. Others get a virtual thread. */
+  /**
+   * True if it only computes, in time about proportional to its input. Others get a virtual thread.
+   */
   default boolean isNonBlocking() {
     return false;
   }
 
-  /** True if it sets variables. The call then waits for earlier statements and holds back later ones. */
+  /**
+   * True if it sets variables. The call then waits for earlier statements and holds back later
+   * ones.
+   */
   default boolean setsVariables() {
     return false;
   }
 
-  /** True if it does more than give a result. A table that feeds it is then never degraded to empty. */
+  /**
+   * True if it does more than give a result. A table that feeds it is then never degraded to empty.
+   */
   default boolean hasSideEffects() {
     return setsVariables();
   }

@@ -24,7 +24,14 @@ public final class Column {
   /** Where each row lies in the value arrays; null when row i lies at i. */
   final int @Nullable [] positions;
 
-  private Column(DataType type, int size, long[] longs, double[] doubles, @Nullable Object[] objects, long @Nullable [] nulls, int @Nullable [] positions) {
+  private Column(
+      DataType type,
+      int size,
+      long[] longs,
+      double[] doubles,
+      @Nullable Object[] objects,
+      long @Nullable [] nulls,
+      int @Nullable [] positions) {
     this.type = type;
     this.size = size;
     this.longs = longs;
@@ -38,7 +45,8 @@ public final class Column {
     return new Column(type, size, values, NO_DOUBLES, NO_OBJECTS, nulls, null);
   }
 
-  public static Column ofDoubles(DataType type, double[] values, long @Nullable [] nulls, int size) {
+  public static Column ofDoubles(
+      DataType type, double[] values, long @Nullable [] nulls, int size) {
     return new Column(type, size, NO_LONGS, values, NO_OBJECTS, nulls, null);
   }
 
@@ -122,7 +130,8 @@ public final class Column {
       return this;
     }
     TypeKind from = type.kind();
-    if ((from.isInteger() && target.kind() == TypeKind.BIGINT) || (from == TypeKind.FLOAT && target.kind() == TypeKind.DOUBLE)) {
+    if ((from.isInteger() && target.kind() == TypeKind.BIGINT)
+        || (from == TypeKind.FLOAT && target.kind() == TypeKind.DOUBLE)) {
       return new Column(target, size, longs, doubles, objects, nulls, positions);
     }
     ColumnBuilder converted = new ColumnBuilder(target, size);

@@ -3,7 +3,9 @@ package sqlrec.api.table;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Collects cells into one {@link Column}. For one thread, and not to be used after {@link #build}. */
+/**
+ * Collects cells into one {@link Column}. For one thread, and not to be used after {@link #build}.
+ */
 public final class ColumnBuilder {
   private static final long[] NO_LONGS = {};
   private static final double[] NO_DOUBLES = {};
@@ -64,7 +66,8 @@ public final class ColumnBuilder {
       return addNull();
     }
     return switch (storage) {
-      case LONG -> addLong(value instanceof Boolean flag ? (flag ? 1 : 0) : ((Number) value).longValue());
+      case LONG ->
+          addLong(value instanceof Boolean flag ? (flag ? 1 : 0) : ((Number) value).longValue());
       case DOUBLE -> addDouble(((Number) value).doubleValue());
       case OBJECT -> {
         makeRoom();

@@ -42,7 +42,8 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> part
   }
 
   public static DataType map(DataType key, DataType value) {
-    return new DataType(TypeKind.MAP, 0, 0, List.of(new Field("key", key), new Field("value", value)));
+    return new DataType(
+        TypeKind.MAP, 0, 0, List.of(new Field("key", key), new Field("value", value)));
   }
 
   public static DataType row(List<Field> fields) {
@@ -66,7 +67,8 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> part
       case DECIMAL -> "DECIMAL(" + precision + ", " + scale + ")";
       case ARRAY -> "ARRAY<" + element() + ">";
       case MAP -> "MAP<" + key() + ", " + element() + ">";
-      case ROW -> parts.stream().map(Field::toString).collect(Collectors.joining(", ", "ROW<", ">"));
+      case ROW ->
+          parts.stream().map(Field::toString).collect(Collectors.joining(", ", "ROW<", ">"));
       default -> kind.name();
     };
   }

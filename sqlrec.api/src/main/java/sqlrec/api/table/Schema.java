@@ -47,7 +47,9 @@ public record Schema(List<Field> fields) {
   public int require(String name, String tableName) {
     int index = indexOf(name);
     if (index < 0) {
-      throw new SqlRecException(ErrorCode.NOT_FOUND, "no column `" + name + "` in `" + tableName + "`" + Spelling.hint(name, names()));
+      throw new SqlRecException(
+          ErrorCode.NOT_FOUND,
+          "no column `" + name + "` in `" + tableName + "`" + Spelling.hint(name, names()));
     }
     return index;
   }

@@ -71,12 +71,16 @@ public final class Table {
       while (twin >= 0 && columns[twin].positions != columns[i].positions) {
         twin--;
       }
-      selected[i] = columns[i].view(twin >= 0 ? selected[twin].positions : columns[i].positionsOf(rows, count), count);
+      selected[i] =
+          columns[i].view(
+              twin >= 0 ? selected[twin].positions : columns[i].positionsOf(rows, count), count);
     }
     return new Table(schema, selected, count);
   }
 
-  /** A view of the rows from {@code start} up to, not including, {@code end}, clipped to the table. */
+  /**
+   * A view of the rows from {@code start} up to, not including, {@code end}, clipped to the table.
+   */
   public Table slice(int start, int end) {
     int count = Math.max(0, Math.min(end, rowCount) - start);
     if (start > 0) {
@@ -100,7 +104,9 @@ public final class Table {
     return newSchema == schema ? this : new Table(newSchema, columns, rowCount);
   }
 
-  /** This table with one more column; {@code wider} is its schema with that column's field added. */
+  /**
+   * This table with one more column; {@code wider} is its schema with that column's field added.
+   */
   public Table append(Schema wider, Column column) {
     Column[] more = Arrays.copyOf(columns, columns.length + 1);
     more[columns.length] = column;

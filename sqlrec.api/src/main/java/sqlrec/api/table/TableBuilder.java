@@ -2,7 +2,9 @@ package sqlrec.api.table;
 
 import org.jspecify.annotations.Nullable;
 
-/** Collects rows into one {@link Table}. For one thread, and not to be used after {@link #build}. */
+/**
+ * Collects rows into one {@link Table}. For one thread, and not to be used after {@link #build}.
+ */
 public final class TableBuilder {
   private final Schema schema;
   private final ColumnBuilder[] columns;
@@ -27,7 +29,8 @@ public final class TableBuilder {
   /** Adds a row whose cells are null or of the classes that {@link TypeKind} names. */
   public TableBuilder addRow(@Nullable Object... cells) {
     if (cells.length != columns.length) {
-      throw new IllegalArgumentException("a row of " + cells.length + " cells does not fit " + schema);
+      throw new IllegalArgumentException(
+          "a row of " + cells.length + " cells does not fit " + schema);
     }
     for (int i = 0; i < columns.length; i++) {
       columns[i].add(cells[i]);
@@ -40,7 +43,14 @@ public final class TableBuilder {
     for (int i = 0; i < built.length; i++) {
       built[i] = columns[i].build();
       if (built[i].size() != rowCount()) {
-        throw new IllegalStateException("column `" + schema.name(i) + "` has " + built[i].size() + " cells in a table of " + rowCount() + " rows");
+        throw new IllegalStateException(
+            "column `"
+                + schema.name(i)
+                + "` has "
+                + built[i].size()
+                + " cells in a table of "
+                + rowCount()
+                + " rows");
       }
     }
     return new Table(schema, built, rowCount());

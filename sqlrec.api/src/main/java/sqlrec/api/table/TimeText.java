@@ -15,8 +15,20 @@ import java.util.Locale;
 final class TimeText {
   static final long DAY_MILLIS = 86_400_000;
 
-  private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder().appendPattern("H:mm[:ss]").optionalStart().appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true).toFormatter(Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
-  private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder().appendPattern("uuuu-M-d[[ ]['T']").append(TIME).appendPattern("[XXX]]").toFormatter(Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder()
+          .appendPattern("H:mm[:ss]")
+          .optionalStart()
+          .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
+  private static final DateTimeFormatter TIMESTAMP =
+      new DateTimeFormatterBuilder()
+          .appendPattern("uuuu-M-d[[ ]['T']")
+          .append(TIME)
+          .appendPattern("[XXX]]")
+          .toFormatter(Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
 
   private TimeText() {}
 
@@ -32,7 +44,10 @@ final class TimeText {
     TemporalAccessor parsed = TIMESTAMP.parse(text.strip());
     LocalTime time = parsed.query(TemporalQueries.localTime());
     ZoneOffset offset = parsed.query(TemporalQueries.offset());
-    return LocalDate.from(parsed).atTime(time == null ? LocalTime.MIDNIGHT : time).toInstant(offset == null ? ZoneOffset.UTC : offset).toEpochMilli();
+    return LocalDate.from(parsed)
+        .atTime(time == null ? LocalTime.MIDNIGHT : time)
+        .toInstant(offset == null ? ZoneOffset.UTC : offset)
+        .toEpochMilli();
   }
 
   static String date(long days) {
@@ -40,11 +55,21 @@ final class TimeText {
   }
 
   static String time(int millis) {
-    String seconds = String.format(Locale.ROOT, "%02d:%02d:%02d", millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60);
-    return millis % 1000 == 0 ? seconds : seconds + String.format(Locale.ROOT, ".%03d", millis % 1000);
+    String seconds =
+        String.format(
+            Locale.ROOT,
+            "%02d:%02d:%02d",
+            millis / 3_600_000,
+            millis / 60_000 % 60,
+            millis / 1000 % 60);
+    return millis % 1000 == 0
+        ? seconds
+        : seconds + String.format(Locale.ROOT, ".%03d", millis % 1000);
   }
 
   static String timestamp(long millis) {
-    return date(Math.floorDiv(millis, DAY_MILLIS)) + " " + time((int) Math.floorMod(millis, DAY_MILLIS));
+    return date(Math.floorDiv(millis, DAY_MILLIS))
+        + " "
+        + time((int) Math.floorMod(millis, DAY_MILLIS));
   }
 }

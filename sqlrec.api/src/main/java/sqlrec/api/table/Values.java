@@ -1,6 +1,7 @@
 package sqlrec.api.table;
 
 import static java.util.Objects.requireNonNull;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -26,7 +27,8 @@ public final class Values {
   /**
    * Turns a plain Java value (number, string, boolean, list or map) into a cell of a type. Numbers
    * convert among themselves, text is parsed, and anything becomes text. Nothing is truncated or
-   * wrapped, though FLOAT, DOUBLE and DECIMAL round. Times come from their number or their ISO text.
+   * wrapped, though FLOAT, DOUBLE and DECIMAL round. Times come from their number or their ISO
+   * text.
    *
    * @throws SqlRecException with {@link ErrorCode#BAD_VALUE}, naming the value and the type
    */
@@ -45,10 +47,25 @@ public final class Values {
         case DOUBLE -> Double.valueOf(toDouble(value));
         case DECIMAL -> toDecimal(value, type);
         case VARCHAR -> plainText(value);
-        case VARBINARY -> value instanceof String text ? ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)) : as(ByteBuffer.class, value);
-        case DATE -> Integer.valueOf(isTimeText(value) ? TimeText.parseDate((String) value) : (int) toLong(value, Integer.MIN_VALUE, Integer.MAX_VALUE));
-        case TIME -> Integer.valueOf(isTimeText(value) ? TimeText.parseTime((String) value) : (int) toLong(value, 0, TimeText.DAY_MILLIS - 1));
-        case TIMESTAMP -> Long.valueOf(isTimeText(value) ? TimeText.parseTimestamp((String) value) : toLong(value, Long.MIN_VALUE, Long.MAX_VALUE));
+        case VARBINARY ->
+            value instanceof String text
+                ? ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8))
+                : as(ByteBuffer.class, value);
+        case DATE ->
+            Integer.valueOf(
+                isTimeText(value)
+                    ? TimeText.parseDate((String) value)
+                    : (int) toLong(value, Integer.MIN_VALUE, Integer.MAX_VALUE));
+        case TIME ->
+            Integer.valueOf(
+                isTimeText(value)
+                    ? TimeText.parseTime((String) value)
+                    : (int) toLong(value, 0, TimeText.DAY_MILLIS - 1));
+        case TIMESTAMP ->
+            Long.valueOf(
+                isTimeText(value)
+                    ? TimeText.parseTimestamp((String) value)
+                    : toLong(value, Long.MIN_VALUE, Long.MAX_VALUE));
         case ARRAY, MAP, ROW -> convertParts(value, null, type);
         case NULL -> throw new IllegalArgumentException();
       };
@@ -59,7 +76,9 @@ public final class Values {
     }
   }
 
-  /** Like {@link #convert(Object, DataType)} for a cell whose type is known, as a time's must be. */
+  /**
+   * Like {@link #convert(Object, DataType)} for a cell whose type is known, as a time's must be.
+   */
   public static @Nullable Object convert(@Nullable Object value, DataType from, DataType to) {
     if (value == null || from.equals(to)) {
       return value;
@@ -67,7 +86,9 @@ public final class Values {
     if (to.kind() == TypeKind.VARCHAR) {
       return text(value, from);
     }
-    if (from.kind() == to.kind() && !to.parts().isEmpty() && from.parts().size() == to.parts().size()) {
+    if (from.kind() == to.kind()
+        && !to.parts().isEmpty()
+        && from.parts().size() == to.parts().size()) {
       return convertParts(value, from, to);
     }
     if (from.kind() == TypeKind.DATE && to.kind() == TypeKind.TIMESTAMP) {
@@ -88,14 +109,19 @@ public final class Values {
       case DATE -> TimeText.date((Integer) value);
       case TIME -> TimeText.time((Integer) value);
       case TIMESTAMP -> TimeText.timestamp((Long) value);
-      case ARRAY -> ((List<?>) value).stream().map(element -> element == null ? "null" : text(element, type.element())).collect(Collectors.joining(", ", "[", "]"));
+      case ARRAY ->
+          ((List<?>) value)
+              .stream()
+                  .map(element -> element == null ? "null" : text(element, type.element()))
+                  .collect(Collectors.joining(", ", "[", "]"));
       default -> plainText(value);
     };
   }
 
   private static String plainText(Object value) {
     return switch (value) {
-      case BigDecimal decimal -> Math.abs(decimal.scale()) > LONGEST_NUMBER ? decimal.toString() : decimal.toPlainString();
+      case BigDecimal decimal ->
+          Math.abs(decimal.scale()) > LONGEST_NUMBER ? decimal.toString() : decimal.toPlainString();
       case ByteBuffer bytes -> StandardCharsets.UTF_8.decode(bytes.duplicate()).toString();
       default -> value.toString();
     };
@@ -105,7 +131,8 @@ public final class Values {
     if (to.kind() == TypeKind.MAP) {
       Map<?, ?> entries = as(Map.class, value);
       Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-      entries.forEach((key, cell) -> map.put(convertPart(key, from, to, 0), convertPart(cell, from, to, 1)));
+      entries.forEach(
+          (key, cell) -> map.put(convertPart(key, from, to, 0), convertPart(cell, from, to, 1)));
       return map;
     }
     boolean isRow = to.kind() == TypeKind.ROW;
@@ -113,7 +140,10 @@ public final class Values {
     if (isVector && value instanceof FloatVector) {
       return value;
     }
-    List<?> list = isRow && value instanceof Map<?, ?> named ? to.parts().stream().map(part -> named.get(part.name())).toList() : as(List.class, value);
+    List<?> list =
+        isRow && value instanceof Map<?, ?> named
+            ? to.parts().stream().map(part -> named.get(part.name())).toList()
+            : as(List.class, value);
     if (isRow && list.size() != to.parts().size()) {
       throw new IllegalArgumentException();
     }
@@ -132,9 +162,12 @@ public final class Values {
     return new FloatVector(floats);
   }
 
-  private static @Nullable Object convertPart(@Nullable Object value, @Nullable DataType from, DataType to, int part) {
+  private static @Nullable Object convertPart(
+      @Nullable Object value, @Nullable DataType from, DataType to, int part) {
     DataType target = to.parts().get(part).type();
-    return from == null ? convert(value, target) : convert(value, from.parts().get(part).type(), target);
+    return from == null
+        ? convert(value, target)
+        : convert(value, from.parts().get(part).type(), target);
   }
 
   private static Boolean toBoolean(Object value) {
@@ -147,14 +180,21 @@ public final class Values {
 
   private static long toLong(Object value, long least, long most) {
     long number;
-    if (value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte) {
+    if (value instanceof Long
+        || value instanceof Integer
+        || value instanceof Short
+        || value instanceof Byte) {
       number = ((Number) value).longValue();
     } else {
-      BigDecimal exact = value instanceof Double || value instanceof Float ? new BigDecimal(((Number) value).doubleValue()) : exactly(value);
+      BigDecimal exact =
+          value instanceof Double || value instanceof Float
+              ? new BigDecimal(((Number) value).doubleValue())
+              : exactly(value);
       if (exact.scale() > 0 && exact.stripTrailingZeros().scale() > 0) {
         throw new ArithmeticException("it has a fraction");
       }
-      if (exact.compareTo(BigDecimal.valueOf(least)) < 0 || exact.compareTo(BigDecimal.valueOf(most)) > 0) {
+      if (exact.compareTo(BigDecimal.valueOf(least)) < 0
+          || exact.compareTo(BigDecimal.valueOf(most)) > 0) {
         throw outOfRange();
       }
       number = exact.longValue();
@@ -169,10 +209,12 @@ public final class Values {
     if (value instanceof Double || value instanceof Float) {
       return ((Number) value).doubleValue();
     }
-    if (value instanceof String text && (text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity"))) {
+    if (value instanceof String text
+        && (text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity"))) {
       return Double.parseDouble(text);
     }
-    double number = value instanceof Number exact ? exact.doubleValue() : exactly(value).doubleValue();
+    double number =
+        value instanceof Number exact ? exact.doubleValue() : exactly(value).doubleValue();
     if (Double.isInfinite(number)) {
       throw outOfRange();
     }
@@ -189,12 +231,15 @@ public final class Values {
 
   private static BigDecimal toDecimal(Object value, DataType type) {
     BigDecimal exact = exactly(value);
-    long wholeDigits = exact.signum() == 0 ? Long.MIN_VALUE : (long) exact.precision() - exact.scale();
+    long wholeDigits =
+        exact.signum() == 0 ? Long.MIN_VALUE : (long) exact.precision() - exact.scale();
     // Both checks come before rounding, which takes as long as the exponent is large.
     if (wholeDigits > type.precision()) {
       throw outOfRange();
     }
-    BigDecimal rounded = (wholeDigits < -type.scale() ? BigDecimal.ZERO : exact).setScale(type.scale(), RoundingMode.HALF_UP);
+    BigDecimal rounded =
+        (wholeDigits < -type.scale() ? BigDecimal.ZERO : exact)
+            .setScale(type.scale(), RoundingMode.HALF_UP);
     if (rounded.precision() > type.precision()) {
       throw outOfRange();
     }
@@ -230,6 +275,13 @@ public final class Values {
   private static SqlRecException refusal(Object value, DataType type, String why, Exception cause) {
     String text = plainText(value);
     String shown = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
-    return new SqlRecException(ErrorCode.BAD_VALUE, "cannot convert " + (value instanceof String ? "'" + shown + "'" : shown) + " to " + type + why, cause);
+    return new SqlRecException(
+        ErrorCode.BAD_VALUE,
+        "cannot convert "
+            + (value instanceof String ? "'" + shown + "'" : shown)
+            + " to "
+            + type
+            + why,
+        cause);
   }
 }

@@ -1,0 +1,135 @@
+package sqlrec.compiler.aggregate;
+
+import java.math.BigDecimal;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.analysis.Types;
+import sqlrec.compiler.expression.Arithmetic;
+import sqlrec.compiler.operator.Accumulator;
+import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.QueryRun;
+import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.plan.Orderings;
+
+/** Picks the accumulator for a call of an aggregate function. */
+public final class AggregateFunctions {
+  private AggregateFunctions() {}
+
+  /**
+   * A maker of accumulators, or null if the function is left to Calcite.
+   *
+   * @param columnOf from a field of the aggregate's input to its column in {@code input}
+   */
+  public static @Nullable Function<QueryRun, Accumulator> of(
+      AggregateCall call, ImmutableBitSet groupSet, Schema input, IntUnaryOperator columnOf) {
+    int[] arguments = call.getArgList().stream().mapToInt(columnOf::applyAsInt).toArray();
+    Supplier<Accumulator> plain = plain(call, groupSet, input, arguments);
+    if (plain == null || call.distinctKeys != null) {
+      return null;
+    }
+    int filter = call.hasFilter() ? columnOf.applyAsInt(call.filterArg) : -1;
+    RowOrder order = Orderings.of(call.getCollation().getFieldCollations(), columnOf);
+    return run -> {
+      Accumulator accumulator = plain.get();
+      accumulator = call.isDistinct() ? Modifiers.distinct(accumulator, arguments) : accumulator;
+      accumulator =
+          order.keys().isEmpty()
+              ? accumulator
+              : Modifiers.ordered(accumulator, order, run.context());
+      return filter < 0 ? accumulator : Modifiers.filtered(accumulator, filter);
+    };
+  }
+
+  private static @Nullable Supplier<Accumulator> plain(
+      AggregateCall call, ImmutableBitSet groupSet, Schema input, int[] arguments) {
+    DataType type = Types.of(call.getType());
+    SqlKind kind = call.getAggregation().getKind();
+    int first = arguments.length == 0 ? -1 : arguments[0];
+    return switch (kind) {
+      case COUNT -> () -> new Count(arguments);
+      case GROUPING -> () -> grouping(call, groupSet);
+      case SUM, AVG -> sum(first, type, kind == SqlKind.AVG);
+      case MIN, MAX -> extreme(first, type, kind == SqlKind.MIN ? -1 : 1);
+      case ANY_VALUE, FIRST_VALUE -> () -> new ObjectFold(first, type, (held, cell) -> held);
+      case LAST_VALUE -> () -> new ObjectFold(first, type, (held, cell) -> cell);
+      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
+          () ->
+              new Variance(
+                  first,
+                  type,
+                  kind == SqlKind.VAR_SAMP || kind == SqlKind.STDDEV_SAMP,
+                  kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP);
+      case LISTAGG -> () -> new ListAggregate(first, arguments.length > 1 ? arguments[1] : -1);
+      case ARRAY_AGG, COLLECT ->
+          () ->
+              new ArrayAggregate(
+                  first,
+                  DataType.array(input.type(first)),
+                  kind == SqlKind.COLLECT || call.ignoreNulls());
+      default -> null;
+    };
+  }
+
+  private static Supplier<Accumulator> sum(int argument, DataType type, boolean averages) {
+    return switch (type.kind().storage()) {
+      case LONG -> () -> new LongFold(argument, type, Arithmetic::add);
+      case DOUBLE -> () -> new DoubleFold(argument, type, Double::sum, averages);
+      case OBJECT ->
+          () ->
+              new ObjectFold(
+                  argument,
+                  type,
+                  (sum, cell) -> ((BigDecimal) sum).add((BigDecimal) cell),
+                  (sum, count) ->
+                      Arithmetic.divide(
+                          (BigDecimal) sum, BigDecimal.valueOf(averages ? count : 1), type));
+    };
+  }
+
+  private static Supplier<Accumulator> extreme(int argument, DataType type, int sign) {
+    return switch (type.kind().storage()) {
+      case LONG -> () -> new LongFold(argument, type, sign < 0 ? Math::min : Math::max);
+      case DOUBLE ->
+          () ->
+              new DoubleFold(
+                  argument,
+                  type,
+                  (held, cell) -> CellOrder.compareDoubles(cell, held) * sign > 0 ? cell : held,
+                  false);
+      case OBJECT ->
+          () ->
+              new ObjectFold(
+                  argument,
+                  type,
+                  (held, cell) ->
+                      Integer.signum(CellOrder.compare(cell, held)) == sign ? cell : held);
+    };
+  }
+
+  private static Accumulator grouping(AggregateCall call, ImmutableBitSet groupSet) {
+    long bits =
+        call.getArgList().stream()
+            .mapToLong(key -> groupSet.get(key) ? 0 : 1)
+            .reduce(0, (high, low) -> (high << 1) | low);
+    return new Accumulator() {
+      @Override
+      public void add(int[] groups, int groupCount, Table batch) {
+        // The value depends on the grouping set alone.
+      }
+
+      @Override
+      public Column finish(int groupCount) {
+        return Column.repeat(DataType.BIGINT, bits, groupCount);
+      }
+    };
+  }
+}

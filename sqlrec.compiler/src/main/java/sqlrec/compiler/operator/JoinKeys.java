@@ -1,0 +1,72 @@
+package sqlrec.compiler.operator;
+
+import java.util.BitSet;
+import java.util.function.UnaryOperator;
+import sqlrec.api.connector.KeyedRows;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Table;
+
+/** The columns that an equi-join compares. They have the same types on both sides. */
+public final class JoinKeys {
+  private final int[] left;
+  private final int[] right;
+  private final BitSet nullMatchesNull;
+
+  public JoinKeys(int[] left, int[] right, BitSet nullMatchesNull) {
+    this.left = left;
+    this.right = right;
+    this.nullMatchesNull = nullMatchesNull;
+  }
+
+  /** Groups the right side's rows by key. */
+  Built build(Table rows) {
+    KeyIndex index = new KeyIndex();
+    int[] keys = index.add(Batches.columns(rows, right), rows.rowCount());
+    int[] ends = new int[index.size()];
+    for (int key : keys) {
+      ends[key]++;
+    }
+    for (int key = 0, start = 0; key < ends.length; key++) {
+      int count = ends[key];
+      ends[key] = start;
+      start += count;
+    }
+    int[] order = new int[keys.length];
+    for (int row = 0; row < keys.length; row++) {
+      order[ends[keys[row]]++] = row;
+    }
+    return new Built(index, new KeyedRows(rows.select(order, order.length), ends));
+  }
+
+  /** For each row of the left side, the number of the right side's equal key, or -1. */
+  int[] probe(Built built, Table rows) {
+    Column[] columns = Batches.columns(rows, left);
+    int[] keys = built.index().find(columns, rows.rowCount());
+    for (int c = 0; c < columns.length; c++) {
+      if (columns[c].mayHaveNulls() && !nullMatchesNull.get(c)) {
+        for (int row = 0; row < keys.length; row++) {
+          keys[row] = columns[c].isNull(row) ? -1 : keys[row];
+        }
+      }
+    }
+    return keys;
+  }
+
+  /** The right side's rows that have a key of the left side. */
+  UnaryOperator<Table> reducerFor(Table leftRows) {
+    KeyIndex wanted = new KeyIndex();
+    wanted.add(Batches.columns(leftRows, left), leftRows.rowCount());
+    return batch -> {
+      int[] rows = wanted.find(Batches.columns(batch, right), batch.rowCount());
+      int count = 0;
+      for (int row = 0; row < rows.length; row++) {
+        if (rows[row] >= 0) {
+          rows[count++] = row;
+        }
+      }
+      return batch.select(rows, count);
+    };
+  }
+
+  record Built(KeyIndex index, KeyedRows groups) {}
+}

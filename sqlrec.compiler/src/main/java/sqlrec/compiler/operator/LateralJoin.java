@@ -1,0 +1,64 @@
+package sqlrec.compiler.operator;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+
+/**
+ * Runs its right input once for each left row, whose columns that input reads.
+ *
+ * @param bindings from each cell that the right input reads to the left column that fills it
+ */
+public record LateralJoin(
+    Operator left,
+    Operator right,
+    Map<Integer, Integer> bindings,
+    boolean keepsLeft,
+    JoinSides output)
+    implements Operator {
+  @Override
+  public Schema schema() {
+    return output.schema();
+  }
+
+  @Override
+  public void stream(QueryRun run, Sink sink) {
+    left.stream(
+        run,
+        batch -> {
+          for (int row = 0; row < batch.rowCount(); ) {
+            IntStream.Builder lefts = IntStream.builder();
+            IntStream.Builder rights = IntStream.builder();
+            List<Table> parts = new ArrayList<>();
+            for (int count = 0; row < batch.rowCount() && count < BATCH_ROWS; row++) {
+              Table part = rowsFor(run, batch, row);
+              parts.add(part);
+              for (int i = 0; i < Math.max(part.rowCount(), keepsLeft ? 1 : 0); i++) {
+                lefts.add(row);
+                rights.add(part.rowCount() == 0 ? -1 : count++);
+              }
+            }
+            int[] leftRows = lefts.build().toArray();
+            if (!sink.accept(
+                output.pair(
+                    batch,
+                    leftRows,
+                    Table.concat(right.schema(), parts),
+                    rights.build().toArray(),
+                    leftRows.length))) {
+              return false;
+            }
+          }
+          return true;
+        });
+  }
+
+  private Table rowsFor(QueryRun run, Table batch, int row) {
+    run.context().charge(Subquery.COST_IN_ROWS);
+    bindings.forEach((cell, column) -> run.set(cell, batch.column(column).get(row)));
+    return right.collect(run);
+  }
+}

@@ -1,0 +1,111 @@
+package sqlrec.compiler.operator;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.table.Schema;
+
+/**
+ * The key-value join: each left row's first match, then each second one, and so on. It reads cells
+ * only for the first {@code limit} rows of the result.
+ */
+public record LookupJoin(
+    MatchSource source,
+    JoinSides.@Nullable Condition condition,
+    boolean keepsLeft,
+    JoinSides output,
+    long limit)
+    implements Operator {
+  @Override
+  public Schema schema() {
+    return output.schema();
+  }
+
+  @Override
+  public void stream(QueryRun run, Sink sink) {
+    MatchSource.Found found = source.find(run);
+    int[] keyOfRow = found.keys();
+    int[] counts = new int[keyOfRow.length];
+    for (int row = 0; row < counts.length; row++) {
+      counts[row] = keyOfRow[row] < 0 ? 0 : found.matches().count(keyOfRow[row]);
+    }
+    Survivors survivors = condition == null ? null : new Survivors(run, found, condition, counts);
+    int[] turns = keepsLeft ? counts.clone() : counts;
+    long total = 0;
+    for (int row = 0; row < turns.length; row++) {
+      turns[row] = Math.max(turns[row], keepsLeft ? 1 : 0);
+      total += turns[row];
+    }
+    RoundRobin order = new RoundRobin(turns);
+    for (long remaining = Math.min(total, limit); remaining > 0; remaining -= BATCH_ROWS) {
+      int size = (int) Math.min(remaining, BATCH_ROWS);
+      run.context().charge(size);
+      int[] rows = new int[size];
+      int[] ranks = new int[size];
+      int[] keys = new int[size];
+      order.next(rows, ranks);
+      for (int i = 0; i < size; i++) {
+        keys[i] = counts[rows[i]] == 0 ? -1 : keyOfRow[rows[i]];
+        if (survivors != null && keys[i] >= 0) {
+          ranks[i] = survivors.rank(rows[i], ranks[i]);
+        }
+      }
+      if (!sink.accept(output.pair(found.left(), rows, found.matches(), keys, ranks, size))) {
+        return;
+      }
+    }
+  }
+
+  /** The matches that pass the rest of the join's condition. */
+  private static final class Survivors {
+    private final int[] starts;
+    private int[] ranks = new int[16];
+
+    /** Lowers each of {@code counts} to the number of that row's matches that pass. */
+    Survivors(QueryRun run, MatchSource.Found found, JoinSides.Condition condition, int[] counts) {
+      int[] candidates = counts.clone();
+      long remaining = 0;
+      for (int count : candidates) {
+        remaining += count;
+      }
+      Arrays.fill(counts, 0);
+      for (int row = 0, rank = 0, kept = 0; remaining > 0; remaining -= BATCH_ROWS) {
+        int size = (int) Math.min(remaining, BATCH_ROWS);
+        run.context().charge(size);
+        int[] rows = new int[size];
+        int[] keys = new int[size];
+        int[] tried = new int[size];
+        for (int i = 0; i < size; i++) {
+          for (; rank == candidates[row]; row++) {
+            rank = 0;
+          }
+          rows[i] = row;
+          keys[i] = found.keys()[row];
+          tried[i] = rank++;
+        }
+        int[] passed = new int[size];
+        int count =
+            condition
+                .kernel()
+                .filter(
+                    run,
+                    condition.input().pair(found.left(), rows, found.matches(), keys, tried, size),
+                    passed);
+        if (kept + count > ranks.length) {
+          ranks = Arrays.copyOf(ranks, Math.max(kept + count, ranks.length * 2));
+        }
+        for (int i = 0; i < count; i++) {
+          counts[rows[passed[i]]]++;
+          ranks[kept++] = tried[passed[i]];
+        }
+      }
+      starts = new int[counts.length];
+      for (int row = 1; row < starts.length; row++) {
+        starts[row] = starts[row - 1] + counts[row - 1];
+      }
+    }
+
+    int rank(int row, int turn) {
+      return ranks[starts[row] + turn];
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package sqlrec.compiler.operator;
+
+import java.util.List;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+
+/** Computes columns. Those that only pass through are shared, not copied. */
+public record Projection(Operator input, Schema schema, List<Output> outputs) implements Operator {
+  /** Makes one column of the result. */
+  @FunctionalInterface
+  public interface Output {
+    Column of(QueryRun run, Table batch);
+  }
+
+  @Override
+  public void stream(QueryRun run, Sink sink) {
+    input.stream(run, batch -> sink.accept(project(run, batch)));
+  }
+
+  @Override
+  public Table collect(QueryRun run) {
+    return input instanceof Whole ? project(run, input.collect(run)) : Operator.super.collect(run);
+  }
+
+  private Table project(QueryRun run, Table batch) {
+    Column[] columns = new Column[outputs.size()];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = outputs.get(i).of(run, batch);
+    }
+    return new Table(schema, columns, batch.rowCount());
+  }
+}

@@ -1,0 +1,61 @@
+package sqlrec.compiler.operator;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.query.Query;
+import sqlrec.compiler.query.QueryContext;
+
+/** The state of one execution of a plan. */
+public final class QueryRun implements Query.Run {
+  private final CompiledQuery query;
+  private final QueryContext context;
+
+  /** What operators keep for the length of the run, and the values of correlated columns. */
+  private final @Nullable Object[] cells;
+
+  private int nextWave;
+
+  QueryRun(CompiledQuery query, QueryContext context) {
+    this.query = query;
+    this.context = context;
+    this.cells = new Object[query.cellCount()];
+  }
+
+  public QueryContext context() {
+    return context;
+  }
+
+  public @Nullable Object get(int cell) {
+    return cells[cell];
+  }
+
+  public void set(int cell, @Nullable Object value) {
+    cells[cell] = value;
+  }
+
+  @Override
+  public @Nullable CompletableFuture<?> fetch() {
+    while (nextWave < query.waves().size()) {
+      CompletableFuture<?> pending = null;
+      List<KeyFetch> wave = query.waves().get(nextWave);
+      for (int i = 0; i < wave.size(); i++) {
+        CompletableFuture<?> read = wave.get(i).prefetch(this);
+        if (!read.isDone()) {
+          pending = pending == null ? read : CompletableFuture.allOf(pending, read);
+        }
+      }
+      nextWave++;
+      if (pending != null) {
+        return pending;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public Table result() {
+    return query.root().collect(this).renamed(query.schema());
+  }
+}

@@ -1,0 +1,79 @@
+package sqlrec.compiler.program;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.meter.Meters;
+
+/**
+ * The meters of one statement or function. They are found on first use, so that only what runs is
+ * listed.
+ */
+public final class StepMeters {
+  private final Meters meters;
+  private final String name;
+  private final java.util.concurrent.atomic.AtomicReferenceArray<Meters.@Nullable Counter>
+      branches = new java.util.concurrent.atomic.AtomicReferenceArray<>(2);
+  private volatile @Nullable Bound untagged;
+
+  public StepMeters(Meters meters, String name) {
+    this.meters = meters;
+    this.name = name;
+  }
+
+  /** As in {@code feed:seeds}. */
+  public String name() {
+    return name;
+  }
+
+  public void succeeded(Map<String, String> requestTags, long nanoseconds, int rows) {
+    Bound bound = requestTags.isEmpty() ? untagged : bind(requestTags, "success");
+    if (bound == null) {
+      bound = bind(requestTags, "success");
+      untagged = bound;
+    }
+    bound.duration().record(nanoseconds);
+    bound.size().record(rows);
+  }
+
+  public void failed(Map<String, String> requestTags, long nanoseconds, boolean cancelled) {
+    bind(requestTags, cancelled ? "cancelled" : "error").duration().record(nanoseconds);
+    if (cancelled) {
+      count("node_cancelled", requestTags, Map.of());
+    }
+  }
+
+  public void tookBranch(Map<String, String> requestTags, boolean then) {
+    Meters.Counter counter = requestTags.isEmpty() ? branches.get(then ? 0 : 1) : null;
+    if (counter == null) {
+      counter =
+          meters.counter(
+              "sqlrec_if_cache_branch",
+              tags(requestTags, Map.of("branch", then ? "then" : "else")));
+      if (requestTags.isEmpty()) {
+        branches.set(then ? 0 : 1, counter);
+      }
+    }
+    counter.add(1);
+  }
+
+  public void count(String metric, Map<String, String> requestTags, Map<String, String> ownTags) {
+    meters.counter("sqlrec_" + metric, tags(requestTags, ownTags)).add(1);
+  }
+
+  private Bound bind(Map<String, String> requestTags, String status) {
+    Map<String, String> tags = tags(requestTags, Map.of("status", status));
+    return new Bound(
+        meters.timer("sqlrec_node_exec_duration", tags),
+        meters.summary("sqlrec_node_data_size", tags));
+  }
+
+  private Map<String, String> tags(Map<String, String> requestTags, Map<String, String> ownTags) {
+    Map<String, String> tags = new HashMap<>(requestTags);
+    tags.putAll(ownTags);
+    tags.put("name", name);
+    return tags;
+  }
+
+  private record Bound(Meters.Timer duration, Meters.Summary size) {}
+}

@@ -1,0 +1,20 @@
+package sqlrec.compiler.query;
+
+import sqlrec.api.connector.KeyedRows;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+
+/** The rows that a lookup found, for each key in the order asked. */
+public interface Matches {
+  int count(int key);
+
+  /**
+   * For each i below {@code size}, the cell of match {@code ranks[i]} of {@code keys[i]}; NULL for
+   * key -1.
+   */
+  Table gather(Schema schema, int[] columns, int[] keys, int[] ranks, int size);
+
+  static Matches of(KeyedRows found) {
+    return new KeyedMatches(found);
+  }
+}

@@ -1,0 +1,23 @@
+package sqlrec.compiler.query;
+
+import sqlrec.api.SqlRecException;
+import sqlrec.api.function.FunctionContext;
+import sqlrec.api.table.Table;
+
+/** The statement that a query runs in. */
+public interface QueryContext extends FunctionContext {
+  Table slot(int slot);
+
+  /**
+   * Announces work on some rows. It throws if cancelled, or to move the query to another thread.
+   */
+  void charge(int rows);
+
+  /**
+   * Announces that the thread may block. It throws if the query must first move to another thread.
+   */
+  void beforeBlocking();
+
+  /** Whether a join may take this failure of a read by a non-key column as no match. */
+  boolean toleratesJoinFailure(SqlRecException failure);
+}

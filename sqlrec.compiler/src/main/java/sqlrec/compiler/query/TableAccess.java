@@ -1,0 +1,35 @@
+package sqlrec.compiler.query;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Table;
+
+/** A stored table as programs use it: with its row cache, metrics and name in errors. */
+public interface TableAccess {
+  TableDefinition definition();
+
+  /** Throws the reason, if the table is defined and cannot be used. */
+  void checkUsable();
+
+  boolean canLookUp();
+
+  boolean canWrite();
+
+  /** Never blocks. The keys are distinct, not NULL, and of the key column's type. */
+  CompletableFuture<Matches> lookup(Column keys);
+
+  /** All rows if they are in memory now, otherwise null. */
+  @Nullable Table resident();
+
+  /** May block. */
+  void scan(Consumer<Table> batches);
+
+  CompletableFuture<Void> insert(Table rows);
+
+  CompletableFuture<Void> delete(Table rows);
+
+  CompletableFuture<Void> update(Table before, Table after);
+}

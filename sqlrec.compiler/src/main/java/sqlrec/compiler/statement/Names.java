@@ -1,0 +1,109 @@
+package sqlrec.compiler.statement;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.Spelling;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.api.table.Schema;
+import sqlrec.compiler.Environment;
+import sqlrec.compiler.analysis.Analyzer;
+import sqlrec.compiler.analysis.Source;
+import sqlrec.compiler.plan.Planner;
+import sqlrec.compiler.program.Program;
+import sqlrec.compiler.query.Query;
+import sqlrec.compiler.query.TableAccess;
+import sqlrec.parser.statement.Name;
+import sqlrec.parser.statement.Statement;
+import sqlrec.parser.statement.TableName;
+
+/** The tables that a statement can name, and the record of what it was compiled against. */
+public final class Names {
+  private final Environment environment;
+  private final String database;
+  private final Map<String, Source> cached = new LinkedHashMap<>();
+  private final Set<TableAccess> tables = new LinkedHashSet<>();
+  private final Set<Program> callees = new LinkedHashSet<>();
+  private int slotCount;
+
+  public Names(Environment environment, String database) {
+    this.environment = environment;
+    this.database = database;
+  }
+
+  public Environment environment() {
+    return environment;
+  }
+
+  public int slotCount() {
+    return slotCount;
+  }
+
+  public Set<TableAccess> tables() {
+    return tables;
+  }
+
+  public Set<Program> callees() {
+    return callees;
+  }
+
+  /** Binds a name to a new slot: rebinding never disturbs a reader of the old table. */
+  public int bind(String name, @Nullable Schema schema) {
+    if (schema != null) {
+      cached.put(name.toLowerCase(Locale.ROOT), Source.cached(name, schema, slotCount));
+    }
+    return slotCount++;
+  }
+
+  public @Nullable Source findCached(Name name) {
+    return cached.get(name.text().toLowerCase(Locale.ROOT));
+  }
+
+  Source cached(Name name) {
+    Source source = findCached(name);
+    if (source != null) {
+      return source;
+    }
+    String why =
+        environment.table(database, name.text()) != null
+            ? "; select from the stored table of that name into one first"
+            : Spelling.hint(name.text(), cached.values().stream().map(Source::name).toList());
+    throw new SqlRecException(ErrorCode.NOT_FOUND, "no cache table `" + name.text() + "`" + why)
+        .at(name.position());
+  }
+
+  public TableAccess stored(TableName name) {
+    String in = name.database() == null ? database : name.database().text();
+    TableAccess table = environment.table(in, name.table().text());
+    if (table == null) {
+      throw new SqlRecException(
+              ErrorCode.NOT_FOUND,
+              "no table `"
+                  + name.table().text()
+                  + "` in database `"
+                  + in
+                  + "`"
+                  + Spelling.hint(name.table().text(), environment.tableNames(in)))
+          .at(name.table().position());
+    }
+    tables.add(table);
+    return table;
+  }
+
+  Query compile(SqlNode node, SqlText source) {
+    Query query =
+        Planner.plan(new Analyzer(environment, database, cached.values()).analyze(node, source));
+    tables.addAll(query.tables());
+    return query;
+  }
+
+  Query compile(Statement.Query query) {
+    return compile(query.tree().root(), query.tree().source());
+  }
+}

@@ -1,0 +1,59 @@
+package sqlrec.compiler.window;
+
+import java.util.Arrays;
+import java.util.stream.Stream;
+import sqlrec.api.Cancellation;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.operator.KeyIndex;
+import sqlrec.compiler.operator.RowOrder;
+
+/** A table sorted for one window. A place is a row's position in that order. */
+final class Partitions {
+  final Table rows;
+
+  /** The input row at each place. */
+  final int[] order;
+
+  /** For each place, the first place of its partition and one past the last. */
+  final int[] start;
+
+  final int[] end;
+
+  /** The same for the rows that tie with it. */
+  final int[] peerStart;
+
+  final int[] peerEnd;
+
+  Partitions(Table input, RowOrder partitionBy, RowOrder orderBy, Cancellation cancellation) {
+    RowOrder both =
+        new RowOrder(Stream.concat(partitionBy.keys().stream(), orderBy.keys().stream()).toList());
+    order = both.sort(input, cancellation);
+    rows = input.select(order, order.length);
+    start = new int[order.length];
+    end = new int[order.length];
+    peerStart = new int[order.length];
+    peerEnd = new int[order.length];
+    findRuns(partitionBy, start, end);
+    findRuns(both, peerStart, peerEnd);
+  }
+
+  int size() {
+    return order.length;
+  }
+
+  private void findRuns(RowOrder by, int[] starts, int[] ends) {
+    int[] keys =
+        new KeyIndex()
+            .add(
+                by.keys().stream().map(key -> rows.column(key.column())).toArray(Column[]::new),
+                size());
+    for (int from = 0, to = 0; from < keys.length; from = to) {
+      while (to < keys.length && keys[to] == keys[from]) {
+        to++;
+      }
+      Arrays.fill(starts, from, to, from);
+      Arrays.fill(ends, from, to, to);
+    }
+  }
+}

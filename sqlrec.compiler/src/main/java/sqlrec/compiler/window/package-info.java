@@ -1,0 +1,5 @@
+/** Window functions. */
+@NullMarked
+package sqlrec.compiler.window;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,65 @@
+package sqlrec.runtime;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.program.Program;
+import sqlrec.runtime.execution.Request;
+import sqlrec.runtime.execution.Variables;
+import sqlrec.runtime.generation.Generation;
+
+/** One request to an API, holding the lease that it began with. */
+final class ApiCall implements ApiRequest {
+  private final Generation generation;
+  private final Program program;
+  private volatile @Nullable Request request;
+
+  ApiCall(Generation generation, Program program) {
+    this.generation = generation;
+    this.program = program;
+  }
+
+  @Override
+  public List<Input> inputs() {
+    return program.inputs();
+  }
+
+  @Override
+  public CompletableFuture<Result> run(
+      List<Table> tables,
+      Map<String, String> initial,
+      Map<String, String> metricTags,
+      Executor loop) {
+    Map<String, String> variables = Variables.startingWith(initial);
+    CompletableFuture<Result> result = new CompletableFuture<>();
+    Request started = new Request(generation, variables, metricTags, loop);
+    request = started;
+    started.run(
+        program,
+        tables,
+        (table, failure) -> {
+          boolean _ =
+              failure == null
+                  ? result.complete(new Result(table, Map.copyOf(variables)))
+                  : result.completeExceptionally(failure);
+        });
+    return result;
+  }
+
+  @Override
+  public void abandon() {
+    generation.release();
+  }
+
+  @Override
+  public void cancel() {
+    Request started = request;
+    if (started != null) {
+      started.cancel();
+    }
+  }
+}

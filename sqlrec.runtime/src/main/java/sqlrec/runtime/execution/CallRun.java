@@ -1,0 +1,201 @@
+package sqlrec.runtime.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.program.CallArguments;
+import sqlrec.compiler.program.CallSite;
+import sqlrec.compiler.program.Callee;
+import sqlrec.compiler.program.Reshape;
+
+/** Carries out one {@code CALL}: plainly, in chunks, or in the background. */
+record CallRun(StepRun step, CallSite site) {
+  private static final Logger LOG = LoggerFactory.getLogger(CallRun.class);
+
+  void start(Outcome<Table> outcome) {
+    Request request = step.request();
+    CallArguments arguments =
+        CallArguments.of(
+            site.arguments(),
+            position -> step.invocation().slots[site.slot(position)],
+            request.variables::get);
+    Callee callee;
+    try {
+      Callee fixed = site.fixed();
+      callee =
+          fixed != null
+              ? fixed
+              : request.generation.dynamicCallee(site, site.dynamicName(request.variables::get));
+      if (callee instanceof Callee.Sql sql
+          && sql.program().result() == null
+          && site.result() != null
+          && !site.isAsync()) {
+        throw new SqlRecException(
+            ErrorCode.INVALID,
+            "function `"
+                + callee.name()
+                + "` returns no table, and LIKE promises "
+                + site.result());
+      }
+    } catch (RuntimeException unresolved) {
+      if (site.isAsync()) {
+        logFailure("a variable's function", Failures.of(unresolved));
+      }
+      outcome.accept(null, site.isAsync() ? null : Failures.of(unresolved));
+      return;
+    }
+    if (site.isAsync()) {
+      detach(callee, arguments);
+      outcome.accept(null, null);
+    } else {
+      call(callee, arguments, outcome);
+    }
+  }
+
+  /** The call starts on a later turn of the loop, so the answer need not wait for it. */
+  private void detach(Callee callee, CallArguments arguments) {
+    Request background = step.request().detach();
+    Invocation host = step.invocation().hostedBy(background);
+    background.loop.execute(
+        () ->
+            background.run(
+                (scope, ended) ->
+                    new CallRun(new StepRun(host, step.meters(), scope), site)
+                        .call(callee, arguments, ended),
+                (_, failure) -> {
+                  if (failure != null) {
+                    logFailure(callee.name(), failure);
+                  }
+                }));
+  }
+
+  private void logFailure(String callee, SqlRecException failure) {
+    LOG.warn(
+        "the ASYNC call of {} failed (log_id {}): {}",
+        callee,
+        step.request().variables.get(Variables.LOG_ID),
+        failure.getMessage());
+  }
+
+  private void call(Callee callee, CallArguments arguments, Outcome<Table> outcome) {
+    if (site.partitioned() < 0) {
+      invoke(step, callee, arguments, outcome);
+      return;
+    }
+    Table whole = arguments.table(site.partitioned());
+    int size = site.partitionSize() == 0 ? Math.max(1, whole.rowCount()) : site.partitionSize();
+    Chunks chunks = new Chunks(Math.ceilDiv(whole.rowCount(), size), outcome);
+    StepRun inner = new StepRun(step.invocation(), step.meters(), chunks.scope);
+    for (int i = 0; i < chunks.results.length && !chunks.failed; i++) {
+      int chunk = i;
+      int start = i * size;
+      invoke(
+          inner,
+          callee,
+          arguments.with(
+              site.partitioned(),
+              whole.slice(start, start + Math.min(size, whole.rowCount() - start))),
+          (table, failure) -> chunks.finish(chunk, table, failure));
+    }
+    if (chunks.results.length == 0) {
+      outcome.accept(site.result() == null ? null : Table.empty(site.result()), null);
+    }
+  }
+
+  private static void invoke(
+      StepRun run, Callee callee, CallArguments arguments, Outcome<Table> outcome) {
+    switch (callee) {
+      case Callee.Packed packed ->
+          run.limited(
+              (limited, done) -> runPacked(limited, packed, arguments, done),
+              (table, failure) ->
+                  outcome.accept(table, failure == null ? null : failure.within(callee.name())));
+      case Callee.Sql sql -> {
+        List<Table> inputs = new ArrayList<>(sql.inputs().size());
+        try {
+          for (Reshape input : sql.inputs()) {
+            inputs.add(input.apply(arguments.table(inputs.size())));
+          }
+        } catch (SqlRecException refusal) {
+          outcome.accept(null, refusal.within(callee.name()));
+          return;
+        }
+        new Invocation(
+                run.request(),
+                sql.program(),
+                inputs,
+                run.invocation(),
+                run.scope(),
+                StepRun.then(outcome, sql::fit))
+            .start();
+      }
+    }
+  }
+
+  private static void runPacked(
+      StepRun run, Callee.Packed callee, CallArguments arguments, Outcome<Table> outcome) {
+    StepContext context = new StepContext(run.invocation(), run.scope());
+    Supplier<@Nullable Table> work = () -> callee.fit(callee.call().body().run(context, arguments));
+    if (!callee.function().isNonBlocking() || !run.request().spend(arguments.rowCount())) {
+      run.request().offload(work, run.scope(), outcome);
+      return;
+    }
+    Table result;
+    try {
+      result = work.get();
+    } catch (RuntimeException | Error thrown) {
+      outcome.accept(null, Failures.of(thrown));
+      return;
+    }
+    outcome.accept(result, null);
+  }
+
+  /** The results of a partitioned call. The first failure cancels the other chunks. */
+  private final class Chunks {
+    final Scope scope = new Scope(step.scope());
+    final @Nullable Table[] results;
+    private final Outcome<Table> outcome;
+    private int finished;
+    boolean failed;
+
+    Chunks(int count, Outcome<Table> outcome) {
+      this.results = new Table[count];
+      this.outcome = outcome;
+    }
+
+    void finish(int chunk, @Nullable Table table, @Nullable SqlRecException failure) {
+      if (failed) {
+        return;
+      }
+      results[chunk] = table;
+      if (failure != null) {
+        failed = true;
+        step.request()
+            .cancel(scope, new SqlRecException(ErrorCode.CANCELLED, "another partition failed"));
+        outcome.accept(
+            null, failure.noting("; in partition " + (chunk + 1) + " of " + results.length));
+      } else if (++finished == results.length) {
+        StepRun.then(
+                outcome,
+                first ->
+                    first == null
+                        ? null
+                        : Table.concat(
+                            first.schema(),
+                            Arrays.stream(results)
+                                .map(part -> Reshape.conform(requireNonNull(part), first.schema()))
+                                .toList()))
+            .accept(results[0], null);
+      }
+    }
+  }
+}

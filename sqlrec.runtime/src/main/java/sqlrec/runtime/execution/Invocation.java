@@ -1,0 +1,207 @@
+package sqlrec.runtime.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.Settings;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.program.Action;
+import sqlrec.compiler.program.Program;
+import sqlrec.compiler.program.Reshape;
+import sqlrec.compiler.program.Step;
+import sqlrec.compiler.program.StepMeters;
+
+/** One call of a program. It starts each step as soon as those it waits for are done. */
+final class Invocation {
+  private static final Logger LOG = LoggerFactory.getLogger(Invocation.class);
+  private static final int STARTED = -1;
+
+  final Request request;
+  final Table[] slots;
+  private final Program program;
+  private final @Nullable Invocation caller;
+  private final Scope scope;
+  private final Outcome<Table> outcome;
+  private final long startNanos = System.nanoTime();
+
+  /** For each step, how many it still waits for. */
+  private final int[] waiting;
+
+  private int firstUnstarted;
+  private int running;
+  private boolean pumping;
+  private boolean returned;
+  private boolean ended;
+  private @Nullable Table result;
+
+  Invocation(
+      Request request,
+      Program program,
+      List<Table> inputs,
+      @Nullable Invocation caller,
+      Scope outer,
+      Outcome<Table> outcome) {
+    this.request = request;
+    this.program = program;
+    this.caller = caller;
+    this.scope = new Scope(outer);
+    this.outcome = outcome;
+    this.slots = inputs.toArray(new Table[program.slotCount()]);
+    this.waiting = new int[program.steps().size()];
+    for (int i = 0; i < waiting.length; i++) {
+      waiting[i] = program.steps().get(i).waitCount();
+    }
+  }
+
+  /** Stands for this call in another request, as the caller of its {@code ASYNC} calls. */
+  Invocation hostedBy(Request other) {
+    return new Invocation(other, program, List.of(), caller, scope, outcome);
+  }
+
+  /** Whether this is a session's statement, which has no name in metrics. */
+  boolean isAnonymous() {
+    return program.name().isEmpty();
+  }
+
+  void start() {
+    for (Invocation outer = caller; outer != null; outer = outer.caller) {
+      if (outer.program.name().equals(program.name())) {
+        end(
+            new SqlRecException(
+                ErrorCode.INVALID,
+                "recursion is not allowed: `" + program.name() + "` is called while it runs"));
+        return;
+      }
+    }
+    pump();
+  }
+
+  void returnWith(@Nullable Table table) {
+    Schema schema = program.result();
+    result = table == null || schema == null ? null : Reshape.conform(table, schema);
+    returned = true;
+  }
+
+  /** Steps that finish at once come back into this loop, not onto the stack. */
+  private void pump() {
+    if (pumping) {
+      return;
+    }
+    pumping = true;
+    boolean overlaps = request.generation.workers().overlaps();
+    for (int i = firstUnstarted;
+        i < waiting.length && !returned && !ended && (overlaps || running == 0);
+        i++) {
+      if (waiting[i] == 0) {
+        waiting[i] = STARTED;
+        running++;
+        start(program.steps().get(i));
+      }
+      firstUnstarted += i == firstUnstarted && waiting[i] == STARTED ? 1 : 0;
+    }
+    pumping = false;
+    if (running == 0 && !ended) {
+      end(null);
+    }
+  }
+
+  private void start(Step step) {
+    long start = System.nanoTime();
+    new StepRun(this, step.meters(), scope)
+        .run(
+            step.action(),
+            (table, failure) -> finish(step, System.nanoTime() - start, table, failure));
+  }
+
+  private void finish(
+      Step step, long nanoseconds, @Nullable Table table, @Nullable SqlRecException failure) {
+    running--;
+    if (isAnonymous()) {
+      result = table;
+    } else {
+      record(step.meters(), nanoseconds, table, failure);
+    }
+    if (ended) {
+      return;
+    }
+    if (failure != null && !degrade(step, failure)) {
+      end(
+          isAnonymous()
+              ? failure
+              : failure.noting(
+                  "; in "
+                      + step.meters().name()
+                      + (step.source().origin().isEmpty() ? "" : " at " + step.source().start())));
+      return;
+    }
+    for (int successor : step.successors()) {
+      waiting[successor]--;
+    }
+    pump();
+  }
+
+  private boolean degrade(Step step, SqlRecException failure) {
+    if (!step.degradable()
+        || !request.generation.workers().degradesUnions()
+        || scope.reason() != null
+        || !Failures.mayBeSwallowed(failure)) {
+      return false;
+    }
+    Action.Bind bind = (Action.Bind) step.action();
+    slots[bind.slot()] = Table.empty(requireNonNull(bind.schema()));
+    step.meters().count("cache_table_ignore_exception", request.metricTags, Map.of());
+    LOG.warn(
+        "{} failed and counts as empty (log_id {}): {}",
+        step.meters().name(),
+        request.variables.get(Variables.LOG_ID),
+        failure.getMessage());
+    return true;
+  }
+
+  private void end(@Nullable SqlRecException failure) {
+    ended = true;
+    if (!isAnonymous()) {
+      record(program.meters(), System.nanoTime() - startNanos, result, failure);
+    }
+    if (running > 0) {
+      request.cancel(scope, new SqlRecException(ErrorCode.CANCELLED, "another statement failed"));
+    }
+    outcome.accept(failure == null ? result : null, failure);
+  }
+
+  private void record(
+      StepMeters meters,
+      long nanoseconds,
+      @Nullable Table table,
+      @Nullable SqlRecException failure) {
+    if (failure != null) {
+      meters.failed(request.metricTags, nanoseconds, scope.reason() != null);
+      return;
+    }
+    int rows = table == null ? 0 : table.rowCount();
+    meters.succeeded(request.metricTags, nanoseconds, rows);
+    String debug = request.variables.get(Settings.DEBUG_PRINT.name());
+    if (debug == null ? request.generation.workers().printsSteps() : Boolean.parseBoolean(debug)) {
+      LOG.info(
+          "{} gave {} row(s) in {} us (log_id {}): {}",
+          meters.name(),
+          rows,
+          nanoseconds / 1000,
+          request.variables.get(Variables.LOG_ID),
+          table == null
+              ? ""
+              : IntStream.range(0, Math.min(rows, 20))
+                  .mapToObj(row -> Arrays.toString(table.row(row)))
+                  .toList());
+    }
+  }
+}

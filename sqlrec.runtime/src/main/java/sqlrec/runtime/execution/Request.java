@@ -1,0 +1,188 @@
+package sqlrec.runtime.execution;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.program.Program;
+import sqlrec.runtime.generation.Generation;
+
+/**
+ * One run of a program, on one leased generation. All its scheduling happens on its loop, so none
+ * of it needs a lock; only I/O and heavy or blocking work happen elsewhere.
+ */
+public final class Request {
+  /** Rows that may be worked on in one turn of the loop: about half a millisecond's worth. */
+  private static final int ROWS_PER_TURN = 30_000;
+
+  final Generation generation;
+  final Map<String, String> variables;
+  final Map<String, String> metricTags;
+  final Executor loop;
+  private final Scope root = new Scope(null);
+  private final Set<Wait> waits = new LinkedHashSet<>(4);
+  private long budget = ROWS_PER_TURN;
+
+  /** Takes over a lease on the generation, and ends it when the run ends. */
+  public Request(
+      Generation generation,
+      Map<String, String> variables,
+      Map<String, String> metricTags,
+      Executor loop) {
+    this.generation = generation;
+    this.variables = variables;
+    this.metricTags = metricTags;
+    this.loop = loop;
+  }
+
+  /** Call it on the loop. A program with no name gives what its one statement yields. */
+  public void run(Program program, List<Table> inputs, Outcome<Table> outcome) {
+    run(
+        (scope, ended) -> new Invocation(this, program, inputs, null, scope, ended).start(),
+        outcome);
+  }
+
+  void run(BiConsumer<Scope, Outcome<Table>> work, Outcome<Table> outcome) {
+    work.accept(
+        root,
+        (result, failure) -> {
+          generation.release();
+          outcome.accept(result, failure);
+        });
+  }
+
+  /** Any thread may call it. */
+  public void cancel() {
+    cancelLater(root, new SqlRecException(ErrorCode.CANCELLED, "the request was cancelled"));
+  }
+
+  /** A request for an {@code ASYNC} call: the same variables and generation, and its own fate. */
+  Request detach() {
+    boolean _ = generation.tryRetain();
+    return new Request(generation, variables, metricTags, loop);
+  }
+
+  /** Takes rows from this turn's budget, and tells whether the work may stay on the loop. */
+  boolean spend(long rows) {
+    budget -= rows;
+    return budget >= 0;
+  }
+
+  /** Cancels a scope, and ends at once the waits inside it. */
+  void cancel(Scope scope, SqlRecException reason) {
+    scope.cancel(reason);
+    for (Wait wait : List.copyOf(waits)) {
+      SqlRecException cancelled = wait.scope.reason();
+      if (cancelled != null && waits.remove(wait)) {
+        if (wait.worker != null) {
+          wait.worker.interrupt();
+        }
+        wait.outcome.accept(null, cancelled);
+      }
+    }
+  }
+
+  /** Cancels a scope after some time, unless the returned future is cancelled first. */
+  Future<?> limit(Scope scope, long millis) {
+    return generation
+        .workers()
+        .timer()
+        .schedule(
+            () ->
+                cancelLater(
+                    scope,
+                    new SqlRecException(ErrorCode.TIMEOUT, "timed out after " + millis + " ms")),
+            millis,
+            TimeUnit.MILLISECONDS);
+  }
+
+  <T> void await(CompletableFuture<? extends T> future, Scope scope, Outcome<T> outcome) {
+    await(future, scope, null, outcome);
+  }
+
+  /**
+   * Does work on a virtual thread, which holds its own lease since it may outlive a cancelled
+   * request.
+   */
+  void offload(Supplier<@Nullable Table> work, Scope scope, Outcome<Table> outcome) {
+    CompletableFuture<@Nullable Table> result = new CompletableFuture<>();
+    boolean _ = generation.tryRetain();
+    await(
+        result,
+        scope,
+        Thread.startVirtualThread(
+            () -> {
+              try {
+                result.complete(work.get());
+              } catch (RuntimeException | Error failure) {
+                result.completeExceptionally(failure);
+              } finally {
+                generation.release();
+              }
+            }),
+        outcome);
+  }
+
+  private <T> void await(
+      CompletableFuture<? extends @Nullable T> future,
+      Scope scope,
+      @Nullable Thread worker,
+      Outcome<T> outcome) {
+    if (future.isDone()) {
+      deliver(future, outcome);
+      return;
+    }
+    Wait wait = new Wait(scope, worker, outcome);
+    waits.add(wait);
+    var _ =
+        future.whenComplete(
+            (_, _) ->
+                loop.execute(
+                    () -> {
+                      if (waits.remove(wait)) {
+                        budget = ROWS_PER_TURN;
+                        deliver(future, outcome);
+                      }
+                    }));
+  }
+
+  private static <T> void deliver(
+      CompletableFuture<? extends @Nullable T> future, Outcome<T> outcome) {
+    switch (future.state()) {
+      case SUCCESS -> outcome.accept(future.resultNow(), null);
+      case FAILED -> outcome.accept(null, Failures.of(future.exceptionNow()));
+      default ->
+          outcome.accept(
+              null, new SqlRecException(ErrorCode.STORE, "the store cancelled the operation"));
+    }
+  }
+
+  /** Running work sees the flag at once; waiting work is woken on the loop. */
+  private void cancelLater(Scope scope, SqlRecException reason) {
+    scope.cancel(reason);
+    loop.execute(() -> cancel(scope, reason));
+  }
+
+  /** Has identity, and no hash of its parts to compute. */
+  private static final class Wait {
+    final Scope scope;
+    final @Nullable Thread worker;
+    final Outcome<?> outcome;
+
+    Wait(Scope scope, @Nullable Thread worker, Outcome<?> outcome) {
+      this.scope = scope;
+      this.worker = worker;
+      this.outcome = outcome;
+    }
+  }
+}

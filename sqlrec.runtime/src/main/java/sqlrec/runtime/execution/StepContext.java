@@ -1,0 +1,123 @@
+package sqlrec.runtime.execution;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.meter.Meters;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.query.QueryContext;
+
+/** What queries and functions see of the statement that they run in. */
+final class StepContext implements QueryContext {
+  private static final Logger LOG = LoggerFactory.getLogger(StepContext.class);
+
+  private final Invocation invocation;
+  private final Scope scope;
+  private long time;
+  private boolean onLoop = true;
+
+  /**
+   * Stops a query so that it can start again on a virtual thread. Queries write nothing, so that is
+   * safe.
+   */
+  static final class LeaveLoop extends Error {
+    private static final long serialVersionUID = 1;
+
+    private LeaveLoop() {
+      super(null, null, false, false);
+    }
+  }
+
+  StepContext(Invocation invocation, Scope scope) {
+    this.invocation = invocation;
+    this.scope = scope;
+  }
+
+  void leaveLoop() {
+    onLoop = false;
+  }
+
+  @Override
+  public Table slot(int slot) {
+    return invocation.slots[slot];
+  }
+
+  @Override
+  public void charge(int rows) {
+    checkCancelled();
+    if (onLoop && !invocation.request.spend(rows)) {
+      throw new LeaveLoop();
+    }
+  }
+
+  @Override
+  public void beforeBlocking() {
+    if (onLoop) {
+      throw new LeaveLoop();
+    }
+  }
+
+  @Override
+  public boolean toleratesJoinFailure(SqlRecException failure) {
+    boolean tolerated =
+        failure.code() == ErrorCode.STORE
+            && scope.reason() == null
+            && invocation.request.generation.workers().degradesJoins();
+    if (tolerated) {
+      LOG.warn(
+          "a join goes on with no matches (log_id {}): {}",
+          variable(Variables.LOG_ID),
+          failure.getMessage());
+    }
+    return tolerated;
+  }
+
+  @Override
+  public void checkCancelled() {
+    SqlRecException reason = scope.reason();
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  @Override
+  public @Nullable String variable(String name) {
+    return invocation.request.variables.get(name);
+  }
+
+  @Override
+  public Map<String, String> variables() {
+    return Map.copyOf(invocation.request.variables);
+  }
+
+  @Override
+  public void setVariable(String name, @Nullable String value) {
+    checkCancelled();
+    if (value == null) {
+      invocation.request.variables.remove(name);
+    } else {
+      invocation.request.variables.put(name, value);
+    }
+  }
+
+  @Override
+  public Map<String, String> metricTags() {
+    return invocation.request.metricTags;
+  }
+
+  @Override
+  public Meters meters() {
+    return invocation.request.generation.meters();
+  }
+
+  @Override
+  public long statementTime() {
+    if (time == 0) {
+      time = System.currentTimeMillis();
+    }
+    return time;
+  }
+}

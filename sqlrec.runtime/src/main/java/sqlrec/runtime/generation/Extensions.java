@@ -1,0 +1,44 @@
+package sqlrec.runtime.generation;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import sqlrec.api.SqlText;
+import sqlrec.api.connector.Connector;
+import sqlrec.api.dialect.Dialect;
+import sqlrec.api.function.FunctionPack;
+import sqlrec.api.function.ScalarFunction;
+import sqlrec.api.function.TableFunction;
+import sqlrec.api.meter.Meters;
+import sqlrec.parser.statement.Statement;
+
+/** The highest-ranked provider of each extension name. */
+public record Extensions(
+    Map<String, Connector> connectors,
+    Map<String, ScalarFunction> scalarFunctions,
+    Map<String, TableFunction> tableFunctions,
+    Dialect dialect,
+    Meters meters) {
+  /** Takes providers best first. */
+  public static Extensions of(
+      List<Connector> connectors, List<FunctionPack> packs, Dialect dialect, Meters meters) {
+    return new Extensions(
+        byName(connectors.stream(), Connector::name),
+        byName(
+            packs.stream().flatMap(pack -> pack.scalarFunctions().stream()), ScalarFunction::name),
+        byName(packs.stream().flatMap(pack -> pack.tableFunctions().stream()), TableFunction::name),
+        dialect,
+        meters);
+  }
+
+  public Statement parse(SqlText text) {
+    return (Statement) dialect.parse(text);
+  }
+
+  private static <T> Map<String, T> byName(Stream<T> providers, Function<T, String> name) {
+    return providers.collect(
+        Collectors.toUnmodifiableMap(name, provider -> provider, (best, other) -> best));
+  }
+}

@@ -1,0 +1,274 @@
+package sqlrec.runtime.generation;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.catalog.Definition;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.function.Arguments;
+import sqlrec.api.function.ScalarFunction;
+import sqlrec.api.function.TableCall;
+import sqlrec.api.function.TableFunction;
+import sqlrec.api.meter.Meters;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.Environment;
+import sqlrec.compiler.program.CallSite;
+import sqlrec.compiler.program.Callee;
+import sqlrec.compiler.program.Program;
+import sqlrec.runtime.table.TableHandle;
+
+/**
+ * An immutable snapshot of the catalog, the extensions and the programs compiled against them. It
+ * is built beside the live one, and takes over from it every table and program that a change leaves
+ * alone.
+ */
+public final class Generation implements Environment {
+  private final Definitions definitions;
+  private final Extensions extensions;
+  private final Workers workers;
+  private final Map<Definition.Key, TableHandle> tables = new HashMap<>();
+  private final Map<String, Program> programs = new HashMap<>();
+  private final Map<String, Program> apis = new HashMap<>();
+  private final Map<Definition.Key, List<SqlRecException>> failures = new LinkedHashMap<>();
+  private final Cache<DynamicCall, Callee> dynamicCallees =
+      Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+
+  /** One for being live, and one for each request that runs on it. */
+  private final AtomicInteger leases = new AtomicInteger(1);
+
+  private final CompletableFuture<Void> retired = new CompletableFuture<>();
+
+  /** Used only while the constructor compiles. */
+  private final List<String> compiling = new ArrayList<>();
+
+  private final Map<String, Program> reusable = new HashMap<>();
+
+  private record DynamicCall(CallSite site, String name) {}
+
+  /**
+   * Builds a generation. {@code compiled} are programs of changed functions, made against {@code
+   * previous}.
+   */
+  public Generation(
+      Definitions definitions,
+      Extensions extensions,
+      Workers workers,
+      @Nullable Generation previous,
+      List<Program> compiled) {
+    this.definitions = definitions;
+    this.extensions = extensions;
+    this.workers = workers;
+    definitions
+        .all(Entry.StoredTable.class)
+        .forEach(table -> open(table, previous == null ? null : previous.tables.get(table.key())));
+    if (previous != null
+        && previous.extensions.scalarFunctions().equals(scalarFunctions())
+        && previous.extensions.tableFunctions().equals(tableFunctions())) {
+      previous.programs.forEach(
+          (name, program) -> {
+            Definition.Key key = Entry.key(Definition.Kind.SQL_FUNCTION, name);
+            if (Objects.equals(previous.definitions.find(key), definitions.find(key))) {
+              reusable.put(name, program);
+            }
+          });
+      compiled.forEach(program -> reusable.put(program.name(), program));
+    }
+    definitions.all(Entry.SqlFunction.class).forEach(this::compile);
+    definitions.all(Entry.Api.class).forEach(this::publish);
+    reusable.clear();
+  }
+
+  public Definitions definitions() {
+    return definitions;
+  }
+
+  public Extensions extensions() {
+    return extensions;
+  }
+
+  public Workers workers() {
+    return workers;
+  }
+
+  /** Why each object that cannot be used cannot, with its position. */
+  public Map<Definition.Key, List<SqlRecException>> failures() {
+    return failures;
+  }
+
+  public Collection<TableHandle> tables() {
+    return tables.values();
+  }
+
+  /** The program of an API that works, or null. */
+  public @Nullable Program api(String name) {
+    return apis.get(name);
+  }
+
+  /** The function that a call's variable names, prepared once per call site. */
+  public Callee dynamicCallee(CallSite site, String name) {
+    return dynamicCallees.get(new DynamicCall(site, name), _ -> site.resolve(name, this));
+  }
+
+  /** Takes a lease, unless this generation is retired. */
+  public boolean tryRetain() {
+    return leases.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  /**
+   * Ends a lease. After the last, what only this generation used is closed, off the caller's
+   * thread.
+   */
+  public void release() {
+    if (leases.decrementAndGet() == 0) {
+      workers
+          .blocking()
+          .execute(
+              () -> {
+                tables.values().forEach(TableHandle::release);
+                retired.complete(null);
+              });
+    }
+  }
+
+  public CompletableFuture<Void> retired() {
+    return retired;
+  }
+
+  @Override
+  public Collection<String> databases() {
+    return definitions.names(Definition.Kind.DATABASE, "");
+  }
+
+  @Override
+  public Collection<String> tableNames(String database) {
+    return tables.values().stream()
+        .map(TableHandle::definition)
+        .filter(table -> table.database().equalsIgnoreCase(database))
+        .map(TableDefinition::name)
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public @Nullable TableHandle table(String database, String name) {
+    return tables.get(Entry.tableKey(database, name));
+  }
+
+  @Override
+  public Map<String, ScalarFunction> scalarFunctions() {
+    return extensions.scalarFunctions();
+  }
+
+  @Override
+  public Map<String, TableFunction> tableFunctions() {
+    return extensions.tableFunctions();
+  }
+
+  @Override
+  public Collection<String> sqlFunctionNames() {
+    return definitions.names(Definition.Kind.SQL_FUNCTION, "");
+  }
+
+  @Override
+  public @Nullable Program sqlFunction(String name) {
+    if (!(definitions.find(Entry.key(Definition.Kind.SQL_FUNCTION, name))
+        instanceof Entry.SqlFunction function)) {
+      return null;
+    }
+    if (compiling.contains(name)) {
+      throw new SqlRecException(
+          ErrorCode.INVALID,
+          "recursion is not allowed: "
+              + String.join(" calls ", compiling.subList(compiling.indexOf(name), compiling.size()))
+              + " calls "
+              + name);
+    }
+    compile(function);
+    List<SqlRecException> errors = failures.get(function.key());
+    if (errors != null) {
+      throw new SqlRecException(
+          ErrorCode.INVALID,
+          "function `" + name + "` does not compile: " + errors.getFirst().getMessage(),
+          errors.getFirst());
+    }
+    return programs.get(name);
+  }
+
+  @Override
+  public Meters meters() {
+    return extensions.meters();
+  }
+
+  @Override
+  public @Nullable Table probe(TableCall call, Arguments arguments) {
+    return call.body().run(new BlankContext(meters()), arguments);
+  }
+
+  private void open(Entry.StoredTable table, @Nullable TableHandle previous) {
+    TableHandle handle =
+        TableHandle.open(
+            table.definition(), extensions.connectors(), previous, meters(), workers.blocking());
+    tables.put(table.key(), handle);
+    try {
+      handle.checkUsable();
+    } catch (SqlRecException refusal) {
+      failures.put(table.key(), List.of(refusal.at(table.position())));
+    }
+  }
+
+  private void compile(Entry.SqlFunction function) {
+    if (programs.containsKey(function.name()) || failures.containsKey(function.key())) {
+      return;
+    }
+    compiling.add(function.name());
+    Program old = reusable.get(function.name());
+    if (old != null && isCurrent(old)) {
+      programs.put(function.name(), old);
+    } else {
+      FunctionBody body = new FunctionBody(function.name(), this);
+      function.sources().stream().skip(1).forEach(text -> body.add(text, extensions));
+      if (body.errors().isEmpty()) {
+        programs.put(function.name(), body.finish());
+      } else {
+        failures.put(function.key(), body.errors());
+      }
+    }
+    compiling.removeLast();
+  }
+
+  private boolean isCurrent(Program program) {
+    try {
+      return program.tables().stream()
+              .allMatch(
+                  table ->
+                      table.equals(table(table.definition().database(), table.definition().name())))
+          && program.callees().stream()
+              .allMatch(callee -> callee.equals(sqlFunction(callee.name())));
+    } catch (SqlRecException brokenCallee) {
+      return false;
+    }
+  }
+
+  private void publish(Entry.Api api) {
+    try {
+      definitions.require(Entry.key(Definition.Kind.SQL_FUNCTION, api.function()));
+      apis.put(api.name(), requireNonNull(sqlFunction(api.function())));
+    } catch (SqlRecException failure) {
+      failures.put(
+          api.key(), List.of(failure.within(Entry.describe(api.key())).at(api.position())));
+    }
+  }
+}

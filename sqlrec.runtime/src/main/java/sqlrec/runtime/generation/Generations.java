@@ -1,0 +1,298 @@
+package sqlrec.runtime.generation;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.api.catalog.Catalog;
+import sqlrec.api.catalog.Definition;
+import sqlrec.api.catalog.Script;
+import sqlrec.api.engine.Change;
+import sqlrec.api.engine.Diagnostic;
+import sqlrec.runtime.table.TableHandle;
+
+/**
+ * The live generation, and the one road to the next: build beside it, check, store, switch, drain.
+ */
+public final class Generations {
+  private static final Logger LOG = LoggerFactory.getLogger(Generations.class);
+  private static final Duration DRAIN_AT_CLOSE = Duration.ofSeconds(8);
+
+  private final Catalog catalog;
+  private final Workers workers;
+  private final ReentrantLock changing = new ReentrantLock();
+  private final Set<CompletableFuture<Void>> draining = ConcurrentHashMap.newKeySet();
+
+  /** Functions defined at run time over a catalog that cannot store them. */
+  private final Map<Definition.Key, Entry> unstored = new LinkedHashMap<>();
+
+  private volatile Generation live;
+  private volatile boolean closed;
+
+  public Generations(Catalog catalog, Extensions extensions, Workers workers) {
+    this.catalog = catalog;
+    this.workers = workers;
+    this.live = new Generation(load(catalog, extensions), extensions, workers, null, List.of());
+    report(live, null);
+  }
+
+  /** The live generation, which the caller must release. It never blocks. */
+  public Generation lease() {
+    while (!closed) {
+      Generation generation = live;
+      if (generation.tryRetain()) {
+        return generation;
+      }
+    }
+    throw new SqlRecException(ErrorCode.CANCELLED, "the engine is shutting down");
+  }
+
+  /**
+   * Makes the edit that {@code editor} derives from the live generation, or changes nothing and
+   * throws.
+   */
+  public void change(Function<Generation, Edit> editor) {
+    exclusively(() -> commit(editor.apply(live), entry -> !(entry instanceof Entry.Api), false));
+  }
+
+  public List<Change> apply(List<SqlText> scripts, boolean dryRun) {
+    List<Change> changes = new ArrayList<>();
+    exclusively(
+        () -> {
+          Definitions existing = live.definitions();
+          ScriptReader reader =
+              new ScriptReader(
+                  live.extensions(),
+                  existing,
+                  scripts.stream()
+                      .map(text -> new Script(text, Definitions.DEFAULT_DATABASE))
+                      .toList());
+          refuseOn(reader.diagnostics());
+          List<Entry> changed =
+              reader.entries().stream()
+                  .filter(entry -> !isSame(entry, existing.find(entry.key())))
+                  .toList();
+          commit(new Edit(changed, List.of(), List.of()), _ -> true, dryRun);
+          changed.forEach(
+              entry -> changes.add(new Change(entry.key(), existing.find(entry.key()) != null)));
+        });
+    return changes;
+  }
+
+  /** Reads the catalog again, and empties the row caches. */
+  public void flush() {
+    exclusively(
+        () -> {
+          Definitions reloaded =
+              load(catalog, live.extensions()).with(unstored.values(), List.of());
+          switchTo(
+              new Generation(reloaded, live.extensions(), workers, live, List.of()),
+              next -> refuseBrokenApis(next));
+          live.tables().forEach(TableHandle::flush);
+        });
+  }
+
+  /** Moves to other extensions. That cannot be refused: an API that it breaks is marked failed. */
+  public void use(Extensions extensions) {
+    exclusively(
+        () ->
+            switchTo(
+                new Generation(live.definitions(), extensions, workers, live, List.of()), _ -> {}));
+  }
+
+  public void close() {
+    changing.lock();
+    try {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      retire(live);
+      CompletableFuture.allOf(draining.toArray(CompletableFuture[]::new))
+          .get(DRAIN_AT_CLOSE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      LOG.warn(
+          "requests or ASYNC calls were still running after {} s, and are dropped",
+          DRAIN_AT_CLOSE.toSeconds());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      changing.unlock();
+    }
+    catalog.close();
+  }
+
+  private void commit(Edit edit, Predicate<Entry> mustWork, boolean dryRun) {
+    if (edit.changed().isEmpty() && edit.removed().isEmpty()) {
+      return;
+    }
+    if (!catalog.isWritable()
+        && (!edit.removed().isEmpty()
+            || !edit.changed().stream().allMatch(Entry.SqlFunction.class::isInstance))) {
+      throw new SqlRecException(
+          ErrorCode.UNSUPPORTED,
+          "definitions come from the files in SQL_SCHEMA_DIR; edit those and run FLUSH");
+    }
+    Generation candidate =
+        new Generation(
+            live.definitions().with(edit.changed(), edit.removed()),
+            live.extensions(),
+            workers,
+            live,
+            edit.compiled());
+    Consumer<Generation> check =
+        next -> {
+          refuse(
+              edit.changed().stream()
+                  .filter(mustWork)
+                  .flatMap(entry -> next.failures().getOrDefault(entry.key(), List.of()).stream())
+                  .toList());
+          refuseBrokenApis(next);
+        };
+    if (dryRun) {
+      try {
+        check.accept(candidate);
+      } finally {
+        candidate.release();
+      }
+      return;
+    }
+    switchTo(candidate, check.andThen(_ -> store(edit)));
+  }
+
+  private void store(Edit edit) {
+    if (catalog.isWritable()) {
+      catalog.store(edit.changed().stream().map(Entry::toDefinition).toList(), edit.removed());
+    } else {
+      edit.changed().forEach(entry -> unstored.put(entry.key(), entry));
+    }
+  }
+
+  private void switchTo(Generation next, Consumer<Generation> beforeSwitch) {
+    try {
+      beforeSwitch.accept(next);
+    } catch (RuntimeException refusal) {
+      next.release();
+      throw refusal;
+    }
+    Generation old = live;
+    live = next;
+    report(next, old);
+    retire(old);
+  }
+
+  private void retire(Generation generation) {
+    CompletableFuture<Void> retired = generation.retired();
+    draining.add(retired);
+    var _ = retired.thenRun(() -> draining.remove(retired));
+    generation.release();
+  }
+
+  private void refuseBrokenApis(Generation next) {
+    refuse(
+        next.failures().entrySet().stream()
+            .filter(
+                failure ->
+                    failure.getKey().kind() == Definition.Kind.API
+                        && live.api(failure.getKey().name()) != null)
+            .map(
+                failure ->
+                    new SqlRecException(
+                        ErrorCode.INVALID,
+                        "the change would break " + failure.getValue().getFirst().reason()))
+            .toList());
+  }
+
+  private void exclusively(Runnable change) {
+    changing.lock();
+    try {
+      lease().release();
+      change.run();
+    } finally {
+      changing.unlock();
+    }
+  }
+
+  private static boolean isSame(Entry entry, @Nullable Entry existing) {
+    return switch (existing) {
+      case null -> false;
+      case Entry.StoredTable table ->
+          table.definition().equals(((Entry.StoredTable) entry).definition());
+      case Entry.Api api -> api.function().equals(((Entry.Api) entry).function());
+      default -> existing.toDefinition().equals(entry.toDefinition());
+    };
+  }
+
+  /**
+   * A folder with a syntax error is refused whole. In a stored catalog, one bad definition spares
+   * the rest.
+   */
+  private static Definitions load(Catalog catalog, Extensions extensions) {
+    ScriptReader reader = new ScriptReader(extensions, Definitions.EMPTY, catalog.load());
+    if (!catalog.isWritable()) {
+      refuseOn(reader.diagnostics());
+    }
+    reader
+        .diagnostics()
+        .forEach(diagnostic -> LOG.warn("{}: {}", diagnostic.position(), diagnostic.message()));
+    return Definitions.EMPTY.with(reader.entries(), List.of());
+  }
+
+  private static void refuseOn(List<Diagnostic> diagnostics) {
+    refuse(
+        diagnostics.stream()
+            .filter(diagnostic -> diagnostic.severity() == Diagnostic.Severity.ERROR)
+            .map(
+                diagnostic ->
+                    new SqlRecException(ErrorCode.SYNTAX, diagnostic.message())
+                        .at(diagnostic.position()))
+            .toList());
+  }
+
+  private static void refuse(List<SqlRecException> errors) {
+    if (!errors.isEmpty()) {
+      throw errors
+          .getFirst()
+          .noting(
+              errors.stream()
+                  .skip(1)
+                  .map(error -> "\n" + error.getMessage())
+                  .collect(Collectors.joining()));
+    }
+  }
+
+  /** Logs what has newly failed or is newly doubtful. */
+  private static void report(Generation next, @Nullable Generation old) {
+    next.failures()
+        .forEach(
+            (key, errors) -> {
+              if (old == null || !old.failures().containsKey(key)) {
+                LOG.warn(
+                    "{} cannot be used: {}", Entry.describe(key), errors.getFirst().getMessage());
+              }
+            });
+    Set<TableHandle> known = old == null ? Set.of() : Set.copyOf(old.tables());
+    next.tables().stream()
+        .filter(table -> !known.contains(table))
+        .flatMap(table -> table.warnings().stream())
+        .forEach(LOG::warn);
+  }
+}

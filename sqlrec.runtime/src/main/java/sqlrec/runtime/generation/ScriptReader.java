@@ -1,0 +1,136 @@
+package sqlrec.runtime.generation;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import sqlrec.api.Position;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.api.catalog.Definition;
+import sqlrec.api.catalog.Script;
+import sqlrec.api.engine.Diagnostic;
+import sqlrec.parser.statement.Statement;
+
+/** Collects the definitions in scripts, without compiling or running anything. */
+public final class ScriptReader {
+  private final Extensions extensions;
+  private final Definitions existing;
+  private final Map<Definition.Key, Entry> entries = new LinkedHashMap<>();
+  private final List<Diagnostic> diagnostics = new ArrayList<>();
+
+  /** The statements so far of the function being read, or empty. */
+  private final List<SqlText> body = new ArrayList<>();
+
+  private String function = "";
+
+  public ScriptReader(Extensions extensions, Definitions existing, List<Script> scripts) {
+    this.extensions = extensions;
+    this.existing = existing;
+    scripts.forEach(this::read);
+  }
+
+  /** Of two with one name, the later. */
+  public Collection<Entry> entries() {
+    return entries.values();
+  }
+
+  public List<Diagnostic> diagnostics() {
+    return diagnostics;
+  }
+
+  /** Whether a statement ends a function's definition, which holds even if it does not parse. */
+  public static boolean endsFunction(SqlText statement) {
+    return statement.text().matches("(?is)return\\b.*");
+  }
+
+  public static Diagnostic error(SqlRecException failure, Position fallback) {
+    return new Diagnostic(
+        Diagnostic.Severity.ERROR,
+        Objects.requireNonNullElse(failure.position(), fallback),
+        failure.reason());
+  }
+
+  private void read(Script script) {
+    for (SqlText text : extensions.dialect().split(script.text())) {
+      try {
+        accept(extensions.parse(text), script.database());
+      } catch (SqlRecException failure) {
+        diagnostics.add(error(failure, text.start()));
+        if (!body.isEmpty()) {
+          body.add(text);
+        }
+      }
+      if (!body.isEmpty() && endsFunction(text)) {
+        add(new Entry.SqlFunction(function, List.copyOf(body)));
+        body.clear();
+      }
+    }
+    abandonFunction();
+  }
+
+  private void accept(Statement statement, String database) {
+    if (!body.isEmpty() && !(statement instanceof Statement.CreateSqlFunction)) {
+      body.add(statement.source());
+      return;
+    }
+    switch (statement) {
+      case Statement.CreateSqlFunction create -> {
+        abandonFunction();
+        function = create.name().key();
+        body.add(create.source());
+      }
+      case Statement.CreateTable create ->
+          add(
+              Entry.StoredTable.of(
+                  create,
+                  database(
+                      create.name().database() == null
+                          ? database
+                          : create.name().database().text())));
+      case Statement.CreateDatabase create -> database(create.name().text());
+      case Statement.CreateApi create -> add(Entry.Api.of(create));
+      default ->
+          diagnostics.add(
+              new Diagnostic(
+                  Diagnostic.Severity.WARNING,
+                  statement.source().start(),
+                  statement instanceof Statement.ForFlink flink
+                      ? "skipped: this " + flink.kind() + " needs Flink"
+                      : "skipped: only definitions are loaded from these files"));
+    }
+  }
+
+  /** Creates a database on first mention, and gives its spelling. */
+  private String database(String name) {
+    Entry.Database fresh = Entry.Database.named(name);
+    return (existing.find(fresh.key()) instanceof Entry.Database known
+            ? known
+            : (Entry.Database) entries.computeIfAbsent(fresh.key(), _ -> fresh))
+        .name();
+  }
+
+  private void add(Entry entry) {
+    Entry earlier = entries.put(entry.key(), entry);
+    if (earlier != null) {
+      diagnostics.add(
+          new Diagnostic(
+              Diagnostic.Severity.WARNING,
+              entry.position(),
+              Entry.describe(entry.key()) + " replaces the one at " + earlier.position()));
+    }
+  }
+
+  private void abandonFunction() {
+    if (!body.isEmpty()) {
+      diagnostics.add(
+          new Diagnostic(
+              Diagnostic.Severity.ERROR,
+              body.getFirst().start(),
+              "the definition of `" + function + "` does not end; it needs a RETURN in this file"));
+      body.clear();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package sqlrec.runtime.generation;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import sqlrec.api.Settings;
+
+/** The threads of one engine, and the settings that say how statements run on them. */
+public record Workers(
+    Executor blocking,
+    ScheduledThreadPoolExecutor timer,
+    boolean overlaps,
+    int stepTimeoutMillis,
+    boolean degradesUnions,
+    boolean degradesJoins,
+    boolean printsSteps) {
+  public static Workers start(Settings settings) {
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(
+            1, Thread.ofPlatform().daemon().name("sqlrec-timer").factory());
+    timer.setRemoveOnCancelPolicy(true);
+    return new Workers(
+        Thread::startVirtualThread,
+        timer,
+        settings.get(Settings.PARALLELISM_EXEC),
+        settings.get(Settings.NODE_EXEC_TIMEOUT),
+        settings.get(Settings.IGNORE_UNION_EXCEPTION),
+        settings.get(Settings.IGNORE_JOIN_QUERY_EXCEPTION),
+        settings.get(Settings.DEBUG_PRINT));
+  }
+
+  public void stop() {
+    timer.shutdownNow();
+  }
+}

@@ -1,0 +1,124 @@
+package sqlrec.runtime.session;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.catalog.Definition;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Field;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+import sqlrec.api.table.TableBuilder;
+import sqlrec.compiler.ProgramCompiler;
+import sqlrec.parser.statement.Statement;
+import sqlrec.parser.statement.TableName;
+import sqlrec.runtime.generation.Definitions;
+import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.generation.Generation;
+
+/** Answers {@code SHOW} and {@code DESCRIBE}. */
+record Inquiry(Generation generation, String database, Map<String, CachedTable> cacheTables) {
+  private static final String CREATE_SQL = "create sql";
+
+  Table answer(Statement.Inquiring statement) {
+    Definitions definitions = generation.definitions();
+    return switch (statement) {
+      case Statement.Show show -> show(show);
+      case Statement.ShowCreateTable show -> {
+        CachedTable cached = cached(show.name());
+        yield Results.list(
+            CREATE_SQL,
+            List.of(cached != null ? cached.statement() : DdlText.of(stored(show.name()))));
+      }
+      case Statement.DescribeTable describe -> {
+        CachedTable cached = cached(describe.name());
+        TableBuilder rows =
+            new TableBuilder(
+                Schema.of(new Field("name", DataType.VARCHAR), new Field("type", DataType.VARCHAR)),
+                0);
+        (cached != null ? cached.rows().schema() : stored(describe.name()).schema())
+            .fields()
+            .forEach(field -> rows.addRow(field.name(), DdlText.of(field.type())));
+        yield rows.build();
+      }
+      case Statement.DescribeSqlFunction describe ->
+          Results.list(
+              CREATE_SQL,
+              List.of(
+                  DdlText.of(
+                      (Entry.SqlFunction)
+                          definitions.require(
+                              Entry.key(Definition.Kind.SQL_FUNCTION, describe.name().text())))));
+      case Statement.DescribeApi describe ->
+          Results.list(
+              CREATE_SQL,
+              List.of(
+                  DdlText.of(
+                      (Entry.Api)
+                          definitions.require(
+                              Entry.key(Definition.Kind.API, describe.name().text())),
+                      generation.extensions().dialect())));
+    };
+  }
+
+  private Table show(Statement.Show show) {
+    return switch (show.listing()) {
+      case DATABASES ->
+          Results.list(
+              "database name",
+              generation.definitions().all(Entry.Database.class).stream()
+                  .map(Entry.Database::name)
+                  .sorted()
+                  .toList());
+      case SQL_FUNCTIONS -> Results.list("sql function", generation.sqlFunctionNames());
+      case APIS -> Results.list("api", generation.definitions().names(Definition.Kind.API, ""));
+      case FUNCTIONS ->
+          Results.list(
+              "function name",
+              Stream.of(
+                      ProgramCompiler.standardFunctions(),
+                      generation.scalarFunctions().keySet(),
+                      generation.tableFunctions().keySet())
+                  .flatMap(Collection::stream)
+                  .distinct()
+                  .sorted()
+                  .toList());
+      case TABLES -> {
+        String in =
+            generation
+                .definitions()
+                .database(show.database() == null ? database : show.database().text())
+                .name();
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        if (in.equalsIgnoreCase(database)) {
+          cacheTables.values().forEach(table -> names.add(table.name()));
+        }
+        names.addAll(generation.tableNames(in));
+        yield Results.list("table name", names);
+      }
+    };
+  }
+
+  private @Nullable CachedTable cached(TableName name) {
+    return name.database() == null
+        ? cacheTables.get(name.table().text().toLowerCase(Locale.ROOT))
+        : null;
+  }
+
+  private TableDefinition stored(TableName name) {
+    return ((Entry.StoredTable)
+            generation
+                .definitions()
+                .require(
+                    Entry.tableKey(
+                        name.database() == null ? database : name.database().text(),
+                        name.table().text())))
+        .definition();
+  }
+}

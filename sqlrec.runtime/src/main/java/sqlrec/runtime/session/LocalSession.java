@@ -1,0 +1,245 @@
+package sqlrec.runtime.session;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.api.catalog.Definition;
+import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.engine.Session;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.Explanation;
+import sqlrec.compiler.ProgramCompiler;
+import sqlrec.compiler.program.Action;
+import sqlrec.compiler.program.Program;
+import sqlrec.parser.statement.Name;
+import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.execution.Failures;
+import sqlrec.runtime.execution.Request;
+import sqlrec.runtime.execution.Strand;
+import sqlrec.runtime.execution.Variables;
+import sqlrec.runtime.generation.Definitions;
+import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.generation.Generation;
+import sqlrec.runtime.generation.Generations;
+import sqlrec.runtime.generation.ScriptReader;
+
+/** A session of this process's engine. Each statement takes its own lease. */
+public final class LocalSession implements Session {
+  private final Generations generations;
+  private final Map<String, String> variables;
+  private final Map<String, String> metricTags;
+  private final Map<String, CachedTable> cacheTables = new LinkedHashMap<>();
+  private final Executor loop = new Strand();
+  private String database = Definitions.DEFAULT_DATABASE;
+  private @Nullable FunctionDraft draft;
+  private volatile @Nullable Request running;
+
+  public LocalSession(
+      Generations generations, Map<String, String> variables, Map<String, String> metricTags) {
+    this.generations = generations;
+    this.variables = Variables.startingWith(variables);
+    this.metricTags = Map.copyOf(metricTags);
+  }
+
+  @Override
+  public List<SqlText> split(SqlText script) {
+    return leased(generation -> generation.extensions().dialect().split(script));
+  }
+
+  @Override
+  public Table execute(SqlText text) {
+    return leased(
+        generation -> {
+          Statement statement = null;
+          try {
+            statement = generation.extensions().parse(text);
+            return execute(statement, generation);
+          } catch (RuntimeException | StackOverflowError thrown) {
+            spoilDraft(statement, text, generation);
+            SqlRecException failure = Failures.of(thrown);
+            // An assertion's message must start with its own words.
+            throw failure.code() == ErrorCode.ASSERTION || text.origin().isEmpty()
+                ? failure
+                : failure.at(text.start());
+          }
+        });
+  }
+
+  @Override
+  public Optional<String> unfinishedFunction() {
+    return Optional.ofNullable(draft).map(FunctionDraft::name);
+  }
+
+  @Override
+  public Map<String, String> variables() {
+    return Map.copyOf(variables);
+  }
+
+  @Override
+  public void cancel() {
+    Request request = running;
+    if (request != null) {
+      request.cancel();
+    }
+  }
+
+  @Override
+  public void close() {
+    cancel();
+  }
+
+  private Table execute(Statement statement, Generation generation) {
+    if (draft != null && !(draft.isSpoiled() && statement instanceof Statement.CreateSqlFunction)) {
+      return extend(draft, statement);
+    }
+    return switch (statement) {
+      case Statement.Executable executable -> run(executable, generation);
+      case Statement.CreateSqlFunction create -> {
+        draft = new FunctionDraft(create.name(), create.orReplace(), create.source(), generation);
+        draft.checkName(generation);
+        yield Results.message("start compile function");
+      }
+      case Statement.Defining defining -> {
+        generations.change(live -> new Ddl(live.definitions(), database).edit(defining));
+        yield Results.message(Ddl.success(defining));
+      }
+      case Statement.Inquiring inquiring ->
+          new Inquiry(generation, database, cacheTables).answer(inquiring);
+      case Statement.Use use -> {
+        database = generation.definitions().database(use.database().text()).name();
+        yield Results.message("database changed to " + use.database().text());
+      }
+      case Statement.Flush _ -> {
+        generations.flush();
+        yield Results.message("all caches flushed");
+      }
+      case Statement.Explain explain ->
+          Results.list("plan", Explanation.of(compile(explain.statement(), generation)));
+      case Statement.ExplainSqlFunction explain -> {
+        Entry function =
+            generation
+                .definitions()
+                .require(Entry.key(Definition.Kind.SQL_FUNCTION, explain.name().text()));
+        yield Results.list(
+            "plan", Explanation.of(requireNonNull(generation.sqlFunction(function.key().name()))));
+      }
+      case Statement.DefineInput _ ->
+          throw new SqlRecException(
+                  ErrorCode.INVALID,
+                  "DEFINE INPUT TABLE belongs in a function; begin one with CREATE SQL FUNCTION")
+              .at(statement.source().start());
+      case Statement.ForFlink flink ->
+          throw new SqlRecException(
+                  ErrorCode.UNSUPPORTED,
+                  "this " + flink.kind() + " needs Flink, and no Flink SQL Gateway is configured")
+              .at(statement.source().start());
+    };
+  }
+
+  private Table extend(FunctionDraft function, Statement statement) {
+    function.add(statement);
+    if (!(statement instanceof Statement.Return)) {
+      return Results.message("add a sql to function");
+    }
+    generations.change(function::toEdit);
+    draft = null;
+    return Results.message("function compile success");
+  }
+
+  /**
+   * After an error the rest of a definition is refused, even if the error is in its header or its
+   * RETURN.
+   */
+  private void spoilDraft(@Nullable Statement parsed, SqlText text, Generation generation) {
+    SqlText bare =
+        parsed != null
+            ? parsed.source()
+            : generation.extensions().dialect().split(text).stream().findFirst().orElse(text);
+    Matcher header = FunctionDraft.HEADER.matcher(bare.text());
+    if (draft == null && parsed == null && header.lookingAt()) {
+      draft = new FunctionDraft(new Name(header.group(1), text.start()), true, text, generation);
+    }
+    if (draft != null) {
+      draft.spoil();
+      draft = parsed instanceof Statement.Return || ScriptReader.endsFunction(bare) ? null : draft;
+    }
+  }
+
+  private Program compile(Statement.Executable statement, Generation generation) {
+    return ProgramCompiler.forStatement(
+        statement,
+        cacheTables.values().stream()
+            .map(table -> new ApiRequest.Input(table.name(), table.rows().schema()))
+            .toList(),
+        database,
+        generation);
+  }
+
+  private Table run(Statement.Executable statement, Generation generation) {
+    Program program = compile(statement, generation);
+    Action action = program.steps().getFirst().action();
+    Table result = await(program, generation);
+    if (!(action instanceof Action.Bind bind) || result == null) {
+      boolean skipped = statement instanceof Statement.If && action instanceof Action.Bind;
+      return result != null
+          ? result
+          : skipped ? Results.nothingCached() : Results.message("sql run success without output");
+    }
+    cacheTables.put(
+        bind.name().toLowerCase(Locale.ROOT),
+        new CachedTable(bind.name(), result, statement.source().text()));
+    return Results.cached(bind.name(), result);
+  }
+
+  private @Nullable Table await(Program program, Generation generation) {
+    List<Table> inputs = cacheTables.values().stream().map(CachedTable::rows).toList();
+    CompletableFuture<@Nullable Table> result = new CompletableFuture<>();
+    boolean _ = generation.tryRetain();
+    Request request = new Request(generation, variables, metricTags, loop);
+    running = request;
+    loop.execute(
+        () ->
+            request.run(
+                program,
+                inputs,
+                (table, failure) -> {
+                  boolean _ =
+                      failure == null
+                          ? result.complete(table)
+                          : result.completeExceptionally(failure);
+                }));
+    try {
+      return result.get();
+    } catch (ExecutionException failure) {
+      throw SqlRecException.from(failure);
+    } catch (InterruptedException interrupted) {
+      request.cancel();
+      Thread.currentThread().interrupt();
+      throw new SqlRecException(ErrorCode.CANCELLED, "the statement was cancelled", interrupted);
+    } finally {
+      running = null;
+    }
+  }
+
+  private <T> T leased(Function<Generation, T> work) {
+    Generation generation = generations.lease();
+    try {
+      return work.apply(generation);
+    } finally {
+      generation.release();
+    }
+  }
+}

@@ -1,0 +1,296 @@
+package sqlrec.runtime.table;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.Setting;
+import sqlrec.api.Spelling;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.Connector;
+import sqlrec.api.connector.ConnectorContext;
+import sqlrec.api.connector.KeyLookup;
+import sqlrec.api.connector.KeyedRows;
+import sqlrec.api.connector.StoredTable;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.connector.Writable;
+import sqlrec.api.meter.Meters;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Table;
+import sqlrec.compiler.query.Matches;
+
+/** A connector's table, with the row cache and meters around it and its name in every error. */
+final class OpenTable implements TableHandle {
+  private static final Logger LOG = LoggerFactory.getLogger(OpenTable.class);
+  private static final Setting<Integer> CACHE_TTL =
+      Setting.number("cache-ttl", 30, 0, Integer.MAX_VALUE, "Seconds that a key stays cached");
+  private static final Setting<Integer> CACHE_SIZE =
+      Setting.number("max-cache-size", 100_000, 0, Integer.MAX_VALUE, "Keys that are cached");
+
+  private final TableDefinition definition;
+  private final Connector connector;
+  private final StoredTable store;
+  private final @Nullable RowCache cache;
+  private final AtomicInteger users = new AtomicInteger(1);
+  private final TableMeters.Timing lookupTime;
+  private final TableMeters.Timing scanTime;
+  private final TableMeters.Timing addTime;
+  private final TableMeters.Timing removeTime;
+  private final Meters.Summary lookupSize;
+  private final Meters.Summary scanSize;
+  private final Meters.Summary cacheSize;
+
+  OpenTable(
+      TableDefinition definition,
+      Connector connector,
+      @Nullable OpenTable previous,
+      Meters meters,
+      Executor blockingWork) {
+    this.definition = definition;
+    this.connector = connector;
+    Duration lifetime = Duration.ofSeconds(definition.option(CACHE_TTL));
+    int capacity = definition.option(CACHE_SIZE);
+    MemoryTable memory =
+        previous != null && previous.store instanceof MemoryTable kept
+            ? kept
+            : new MemoryTable(definition, blockingWork);
+    store =
+        connector.open(
+            definition,
+            new ConnectorContext() {
+              @Override
+              public StoredTable inMemory() {
+                return memory.loadingFrom(null);
+              }
+
+              @Override
+              public StoredTable inMemory(Supplier<Table> loader) {
+                return memory.loadingFrom(loader);
+              }
+            });
+    TableMeters own = new TableMeters(meters, definition.displayName());
+    lookupTime = own.timing("get_by_primary_key");
+    scanTime = own.timing("scan");
+    addTime = own.timing("collection_add", "addAll");
+    removeTime = own.timing("collection_remove", "removeAll");
+    lookupSize = own.summary("get_by_primary_key_data_size");
+    scanSize = own.summary("scan_data_size");
+    cacheSize = own.summary("cache_data_size");
+    cache =
+        usesRowCache() && lifetime.isPositive() && capacity > 0
+            ? new RowCache(
+                definition.schema(), lifetime, capacity, this::read, own.counter("cache_hit_count"))
+            : null;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A new version of a connector is a new object.
+  boolean isOpenedBy(Connector candidate) {
+    return connector == candidate;
+  }
+
+  OpenTable retain() {
+    users.incrementAndGet();
+    return this;
+  }
+
+  @Override
+  public void release() {
+    if (users.decrementAndGet() == 0) {
+      try {
+        store.close();
+      } catch (RuntimeException e) {
+        LOG.warn("table {} did not close cleanly", definition.displayName(), e);
+      }
+    }
+  }
+
+  @Override
+  public List<String> warnings() {
+    Set<String> known = new TreeSet<>(connector.optionNames());
+    known.addAll(
+        usesRowCache()
+            ? List.of("connector", CACHE_TTL.name(), CACHE_SIZE.name())
+            : List.of("connector"));
+    return definition.options().keySet().stream()
+        .filter(
+            option ->
+                known.stream()
+                    .noneMatch(
+                        name ->
+                            name.endsWith("*")
+                                ? option.startsWith(name.substring(0, name.length() - 1))
+                                : option.equals(name)))
+        .map(
+            option ->
+                "table `"
+                    + definition.displayName()
+                    + "` has the unknown option '"
+                    + option
+                    + "'"
+                    + Spelling.hint(option, known))
+        .toList();
+  }
+
+  @Override
+  public void flush() {
+    if (cache != null) {
+      cache.clear();
+    }
+    if (store instanceof MemoryTable memory) {
+      memory.flush();
+    }
+  }
+
+  @Override
+  public TableDefinition definition() {
+    return definition;
+  }
+
+  @Override
+  public void checkUsable() {
+    // It opened.
+  }
+
+  @Override
+  public boolean canLookUp() {
+    return definition.keyColumn() >= 0 && store instanceof KeyLookup;
+  }
+
+  @Override
+  public boolean canWrite() {
+    return store instanceof Writable;
+  }
+
+  @Override
+  public CompletableFuture<Matches> lookup(Column keys) {
+    long start = System.nanoTime();
+    lookupSize.record(keys.size());
+    CompletableFuture<Matches> found =
+        cache == null ? read(keys).thenApply(Matches::of) : cache.lookup(keys);
+    if (cache != null) {
+      cacheSize.record((double) cache.size());
+    }
+    return found.whenComplete((_, failure) -> lookupTime.record(start, failure == null));
+  }
+
+  @Override
+  public @Nullable Table resident() {
+    long start = System.nanoTime();
+    Table rows = store instanceof MemoryTable memory ? memory.resident() : null;
+    if (rows != null) {
+      scanTime.record(start, true);
+      scanSize.record(rows.rowCount());
+    }
+    return rows;
+  }
+
+  @Override
+  public void scan(Consumer<Table> batches) {
+    long start = System.nanoTime();
+    long[] rows = {0};
+    boolean[] inConsumer = {false};
+    try {
+      store.scan(
+          batch -> {
+            rows[0] += batch.rowCount();
+            inConsumer[0] = true;
+            batches.accept(batch);
+            inConsumer[0] = false;
+          });
+    } catch (RuntimeException failure) {
+      scanTime.record(start, inConsumer[0]);
+      throw inConsumer[0] ? failure : named(failure);
+    }
+    scanTime.record(start, true);
+    scanSize.record((double) rows[0]);
+  }
+
+  @Override
+  public CompletableFuture<Void> insert(Table rows) {
+    return write(addTime, List.of(rows), writable -> writable.insert(rows));
+  }
+
+  @Override
+  public CompletableFuture<Void> delete(Table rows) {
+    return write(removeTime, List.of(rows), writable -> writable.delete(rows));
+  }
+
+  @Override
+  public CompletableFuture<Void> update(Table before, Table after) {
+    return write(addTime, List.of(before, after), writable -> writable.update(before, after));
+  }
+
+  private boolean usesRowCache() {
+    return store instanceof KeyLookup lookup && lookup.usesRowCache();
+  }
+
+  private CompletableFuture<KeyedRows> read(Column keys) {
+    return guarded(() -> ((KeyLookup) store).lookup(keys));
+  }
+
+  /**
+   * Evicts before and after: a read in between may cache the old rows, even when the write fails.
+   */
+  private CompletableFuture<Void> write(
+      TableMeters.Timing time,
+      List<Table> touched,
+      Function<Writable, CompletableFuture<Void>> change) {
+    long start = System.nanoTime();
+    if (time != removeTime) {
+      requireKeys(touched.getLast());
+    }
+    evict(touched);
+    return guarded(() -> change.apply((Writable) store))
+        .whenComplete(
+            (_, failure) -> {
+              evict(touched);
+              time.record(start, failure == null);
+            });
+  }
+
+  private void requireKeys(Table rows) {
+    for (int row = 0; definition.keyColumn() >= 0 && row < rows.rowCount(); row++) {
+      if (rows.column(definition.keyColumn()).isNull(row)) {
+        throw named(
+            new SqlRecException(
+                ErrorCode.BAD_VALUE,
+                "key column `"
+                    + definition.schema().name(definition.keyColumn())
+                    + "` is NULL in row "
+                    + (row + 1)));
+      }
+    }
+  }
+
+  private void evict(List<Table> touched) {
+    for (int i = 0; cache != null && i < touched.size(); i++) {
+      cache.evict(touched.get(i).column(definition.keyColumn()));
+    }
+  }
+
+  private <T> CompletableFuture<T> guarded(Supplier<CompletableFuture<T>> call) {
+    try {
+      return call.get()
+          .exceptionally(
+              failure -> {
+                throw named(failure);
+              });
+    } catch (RuntimeException | LinkageError failure) {
+      return CompletableFuture.failedFuture(named(failure));
+    }
+  }
+
+  private SqlRecException named(Throwable failure) {
+    return SqlRecException.from(failure).within("table `" + definition.displayName() + "`");
+  }
+}

@@ -1,0 +1,129 @@
+package sqlrec.runtime.table;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.DataType;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+import sqlrec.api.table.TypeKind;
+import sqlrec.compiler.query.Matches;
+
+/**
+ * One key's rows in the cache, column after column in two arrays. A table of columns for each key
+ * would cost several times the memory, and a cache miss of the processor for each of its objects.
+ */
+final class RowBlock {
+  final int count;
+
+  /** Cells stored as LONG, and the bits of those stored as DOUBLE. */
+  private final long[] numbers;
+
+  private final @Nullable Object[] objects;
+
+  /** Which of {@link #numbers} are NULL, if any is. */
+  private @Nullable BitSet nulls;
+
+  RowBlock(Table rows, int start, int end, Layout layout) {
+    count = end - start;
+    numbers = new long[count * layout.numberColumns];
+    objects = new Object[count * layout.objectColumns];
+    for (int c = 0; c < layout.places.length; c++) {
+      Column column = rows.column(c);
+      TypeKind.Storage storage = column.type().kind().storage();
+      for (int row = start, at = layout.places[c] * count; row < end; row++, at++) {
+        if (storage == TypeKind.Storage.OBJECT) {
+          objects[at] = column.getObject(row);
+        } else if (column.isNull(row)) {
+          nulls = nulls == null ? new BitSet() : nulls;
+          nulls.set(at);
+        } else {
+          numbers[at] =
+              storage == TypeKind.Storage.LONG
+                  ? column.getLong(row)
+                  : Double.doubleToRawLongBits(column.getDouble(row));
+        }
+      }
+    }
+  }
+
+  /** Where each column of a schema lies among the numbers or the objects. */
+  static final class Layout {
+    private final int[] places;
+    private int numberColumns;
+    private int objectColumns;
+
+    Layout(Schema schema) {
+      places = new int[schema.size()];
+      for (int c = 0; c < places.length; c++) {
+        places[c] =
+            schema.type(c).kind().storage() == TypeKind.Storage.OBJECT
+                ? objectColumns++
+                : numberColumns++;
+      }
+    }
+  }
+
+  /** The blocks of the keys of one lookup. */
+  static final class Found implements Matches {
+    private final RowBlock[] blocks;
+    private final Layout layout;
+
+    Found(RowBlock[] blocks, Layout layout) {
+      this.blocks = blocks;
+      this.layout = layout;
+    }
+
+    @Override
+    public int count(int key) {
+      return blocks[key].count;
+    }
+
+    @Override
+    public Table gather(Schema schema, int[] columns, int[] keys, int[] ranks, int size) {
+      Column[] gathered = new Column[columns.length];
+      for (int c = 0; c < columns.length; c++) {
+        DataType type = schema.type(c);
+        int place = layout.places[columns[c]];
+        gathered[c] =
+            type.kind().storage() == TypeKind.Storage.OBJECT
+                ? objects(type, place, keys, ranks, size)
+                : numbers(type, place, keys, ranks, size);
+      }
+      return new Table(schema, gathered, size);
+    }
+
+    private Column objects(DataType type, int place, int[] keys, int[] ranks, int size) {
+      @Nullable Object[] cells = new Object[size];
+      for (int i = 0; i < size; i++) {
+        if (keys[i] >= 0) {
+          RowBlock block = blocks[keys[i]];
+          cells[i] = block.objects[place * block.count + ranks[i]];
+        }
+      }
+      return Column.ofObjects(type, cells, size);
+    }
+
+    private Column numbers(DataType type, int place, int[] keys, int[] ranks, int size) {
+      long[] cells = new long[size];
+      long[] nulls = null;
+      for (int i = 0; i < size; i++) {
+        RowBlock block = keys[i] < 0 ? null : blocks[keys[i]];
+        if (block == null
+            || (block.nulls != null && block.nulls.get(place * block.count + ranks[i]))) {
+          nulls = nulls == null ? new long[(size + 63) >>> 6] : nulls;
+          nulls[i >>> 6] |= 1L << i;
+        } else {
+          cells[i] = block.numbers[place * block.count + ranks[i]];
+        }
+      }
+      if (type.kind().storage() == TypeKind.Storage.LONG) {
+        return Column.ofLongs(type, cells, nulls, size);
+      }
+      double[] doubles = new double[size];
+      Arrays.setAll(doubles, i -> Double.longBitsToDouble(cells[i]));
+      return Column.ofDoubles(type, doubles, nulls, size);
+    }
+  }
+}

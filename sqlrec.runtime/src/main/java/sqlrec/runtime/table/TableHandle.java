@@ -1,0 +1,63 @@
+package sqlrec.runtime.table;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.Spelling;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.Connector;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.meter.Meters;
+import sqlrec.compiler.query.TableAccess;
+
+/** A defined table, shared by the generations that have the same definition and connector. */
+public sealed interface TableHandle extends TableAccess permits OpenTable, UnusableTable {
+  /** Opens a table, or gives a handle that fails with the reason whenever it is used. */
+  static TableHandle open(
+      TableDefinition definition,
+      Map<String, Connector> connectors,
+      @Nullable TableHandle previous,
+      Meters meters,
+      Executor blockingWork) {
+    String name = definition.options().get("connector");
+    Connector connector = name == null ? null : connectors.get(name);
+    OpenTable earlier =
+        previous instanceof OpenTable open && open.definition().equals(definition) ? open : null;
+    if (connector == null) {
+      String reason =
+          name == null
+              ? "it needs a 'connector' option"
+              : "no connector '"
+                  + name
+                  + "' is installed, and no Flink gateway is configured"
+                  + Spelling.hint(name, connectors.keySet());
+      return new UnusableTable(
+          definition,
+          new SqlRecException(
+              ErrorCode.UNSUPPORTED,
+              reason
+                  + " (installed: "
+                  + String.join(", ", new TreeSet<>(connectors.keySet()))
+                  + ")"));
+    }
+    try {
+      return earlier != null && earlier.isOpenedBy(connector)
+          ? earlier.retain()
+          : new OpenTable(definition, connector, earlier, meters, blockingWork);
+    } catch (RuntimeException | LinkageError refusal) {
+      return new UnusableTable(definition, SqlRecException.from(refusal));
+    }
+  }
+
+  /** Doubts about the definition that do not stop its use. */
+  List<String> warnings();
+
+  /** Empties the row cache, and makes a file-backed table read its file again. */
+  void flush();
+
+  /** Ends one generation's use; the last one closes the table. */
+  void release();
+}
