@@ -63,6 +63,7 @@ public final class Table {
   }
 
   /** A view of the first {@code count} rows listed, which may repeat. It takes the array over. */
+  @SuppressWarnings("ReferenceEquality") // Sharing is a matter of identity.
   public Table select(int[] rows, int count) {
     Column[] selected = new Column[columns.length];
     for (int i = 0; i < selected.length; i++) {

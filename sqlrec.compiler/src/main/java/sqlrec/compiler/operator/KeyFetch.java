@@ -18,10 +18,7 @@ import sqlrec.compiler.query.TableAccess;
 /** One batched lookup by primary key, of the distinct values in a column of the left input. */
 public record KeyFetch(Operator left, int keyColumn, TableAccess table, int cell)
     implements MatchSource {
-  private record Pending(
-      Table left,
-      @SuppressWarnings("ArrayRecordComponent") int[] keys,
-      CompletableFuture<Matches> matches) {}
+  private record Pending(Table left, int[] keys, CompletableFuture<Matches> matches) {}
 
   /** Starts the lookup ahead of the operator that needs it, so that no thread waits for it. */
   CompletableFuture<?> prefetch(QueryRun run) {

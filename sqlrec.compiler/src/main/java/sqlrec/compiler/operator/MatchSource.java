@@ -8,5 +8,5 @@ public interface MatchSource {
   Found find(QueryRun run);
 
   /** The left input, and for each of its rows the number of its key among the matches, or -1. */
-  record Found(Table left, @SuppressWarnings("ArrayRecordComponent") int[] keys, Matches matches) {}
+  record Found(Table left, int[] keys, Matches matches) {}
 }

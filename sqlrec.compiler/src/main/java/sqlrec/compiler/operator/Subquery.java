@@ -76,10 +76,9 @@ public record Subquery(Operator plan, List<Integer> bindings, int resultCell) {
       if (complete.contains(wanted)) {
         return true;
       }
-      return mightMatch(wanted, withNulls)
-              || (wanted.contains(null) && mightMatch(wanted, complete))
-          ? null
-          : Boolean.FALSE;
+      boolean unknown =
+          mightMatch(wanted, withNulls) || (wanted.contains(null) && mightMatch(wanted, complete));
+      return unknown ? null : Boolean.FALSE;
     }
 
     private List<@Nullable Object> keyOf(@Nullable Object[] cells) {

@@ -30,7 +30,7 @@ record OuterColumn(CorrelationId row, int field) {
   /** The outer columns that a plan reads and does not itself supply. */
   static Map<OuterColumn, RexFieldAccess> in(RelNode rel) {
     Finder finder = new Finder();
-    RelNode unused = rel.accept(finder);
+    RelNode _ = rel.accept(finder);
     rel.getInputs().forEach(input -> finder.found.putAll(in(input)));
     finder.found.keySet().removeIf(column -> rel.getVariablesSet().contains(column.row()));
     return finder.found;

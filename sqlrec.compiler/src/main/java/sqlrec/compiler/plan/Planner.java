@@ -122,9 +122,8 @@ public final class Planner {
 
   /** With a {@code limit}, the operator may leave out rows after that many. */
   Operator plan(RelNode rel, ImmutableBitSet needed, long limit) {
-    if (repeated && !rel.getInputs().isEmpty()
-        ? OuterColumn.in(rel).isEmpty()
-        : repeated && Pushdown.storedTable(rel) != null) {
+    boolean isFree = rel.getInputs().isEmpty() && Pushdown.storedTable(rel) == null;
+    if (repeated && !isFree && OuterColumn.in(rel).isEmpty()) {
       return new Remembered(running(false, () -> plan(rel, needed, limit)), state.newCell());
     }
     return state.nested(

@@ -2,6 +2,7 @@ package sqlrec.compiler.program;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
@@ -146,7 +147,7 @@ public final class Reshape {
   }
 
   private static boolean matches(
-      DataType from, DataType to, java.util.function.BiPredicate<DataType, DataType> scalars) {
+      DataType from, DataType to, BiPredicate<DataType, DataType> scalars) {
     if (from.equals(to) || from.kind() == TypeKind.NULL || scalars.test(from, to)) {
       return true;
     }

@@ -13,6 +13,6 @@ public record Step(
     SqlText source,
     Action action,
     int waitCount,
-    @SuppressWarnings("ArrayRecordComponent") int[] successors,
+    int[] successors,
     boolean degradable,
     StepMeters meters) {}

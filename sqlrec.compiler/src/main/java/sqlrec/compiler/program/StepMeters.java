@@ -2,6 +2,7 @@ package sqlrec.compiler.program;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.meter.Meters;
 
@@ -12,8 +13,8 @@ import sqlrec.api.meter.Meters;
 public final class StepMeters {
   private final Meters meters;
   private final String name;
-  private final java.util.concurrent.atomic.AtomicReferenceArray<Meters.@Nullable Counter>
-      branches = new java.util.concurrent.atomic.AtomicReferenceArray<>(2);
+  private final AtomicReferenceArray<Meters.@Nullable Counter> branches =
+      new AtomicReferenceArray<>(2);
   private volatile @Nullable Bound untagged;
 
   public StepMeters(Meters meters, String name) {

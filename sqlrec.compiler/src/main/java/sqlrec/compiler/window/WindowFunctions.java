@@ -192,7 +192,7 @@ public final class WindowFunctions {
           int[] starts = frame.starts(partitions);
           int[] ends = frame.ends(partitions);
           return (rows, place, out) -> {
-            long size = ends[place] - starts[place];
+            int size = ends[place] - starts[place];
             long number =
                 kind == SqlKind.FIRST_VALUE
                     ? 1

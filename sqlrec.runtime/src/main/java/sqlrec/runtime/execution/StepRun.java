@@ -210,8 +210,7 @@ record StepRun(Invocation invocation, StepMeters meters, Scope scope) {
                   ? Runnable::run
                   : request().generation.workers().blocking();
           CompletableFuture<Void> stored =
-              CompletableFuture.supplyAsync(() -> write.store().apply(rows), encoder)
-                  .thenCompose(acknowledged -> acknowledged);
+              CompletableFuture.completedFuture(rows).thenComposeAsync(write.store(), encoder);
           request()
               .<Void>await(
                   stored,

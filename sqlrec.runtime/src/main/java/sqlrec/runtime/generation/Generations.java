@@ -39,7 +39,7 @@ public final class Generations {
   private final Catalog catalog;
   private final Workers workers;
   private final ReentrantLock changing = new ReentrantLock();
-  private final Set<CompletableFuture<Void>> draining = ConcurrentHashMap.newKeySet();
+  private final Set<Generation> draining = ConcurrentHashMap.newKeySet();
 
   /** Functions defined at run time over a catalog that cannot store them. */
   private final Map<Definition.Key, Entry> unstored = new LinkedHashMap<>();
@@ -126,7 +126,8 @@ public final class Generations {
       }
       closed = true;
       retire(live);
-      CompletableFuture.allOf(draining.toArray(CompletableFuture[]::new))
+      CompletableFuture.allOf(
+              draining.stream().map(Generation::retired).toArray(CompletableFuture[]::new))
           .get(DRAIN_AT_CLOSE.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException | TimeoutException e) {
       LOG.warn(
@@ -200,9 +201,8 @@ public final class Generations {
   }
 
   private void retire(Generation generation) {
-    CompletableFuture<Void> retired = generation.retired();
-    draining.add(retired);
-    var _ = retired.thenRun(() -> draining.remove(retired));
+    draining.add(generation);
+    var _ = generation.retired().thenRun(() -> draining.remove(generation));
     generation.release();
   }
 

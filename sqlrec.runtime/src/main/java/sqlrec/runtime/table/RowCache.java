@@ -6,7 +6,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -97,7 +98,7 @@ final class RowCache {
   private CompletableFuture<Matches> complete(Column keys, RowBlock[] blocks, int missing) {
     Entry[] awaited = new Entry[blocks.length];
     CompletableFuture<Void> ownLoad = new CompletableFuture<>();
-    Set<CompletableFuture<Void>> loads = new HashSet<>();
+    Set<CompletableFuture<Void>> loads = Collections.newSetFromMap(new IdentityHashMap<>());
     int[] own = new int[missing];
     int ownCount = 0;
     for (int i = 0; i < blocks.length; i++) {
