@@ -19,7 +19,8 @@ public interface TableFunction {
   TableCall bind(List<Argument> arguments);
 
   /**
-   * True if it only computes, in time about proportional to its input. Others get a virtual thread.
+   * True if it only computes; others get a virtual thread. One with no side effects that takes long
+   * is stopped in {@code checkCancelled} and run again off the network thread.
    */
   default boolean isNonBlocking() {
     return false;

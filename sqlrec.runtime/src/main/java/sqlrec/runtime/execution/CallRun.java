@@ -149,9 +149,16 @@ record CallRun(StepRun step, CallSite site) {
       run.request().offload(work, run.scope(), outcome);
       return;
     }
+    if (!callee.function().hasSideEffects()) {
+      context.leaveLoopIfSlow();
+    }
     Table result;
     try {
       result = work.get();
+    } catch (StepContext.LeaveLoop slow) {
+      context.leaveLoop();
+      run.request().offload(work, run.scope(), outcome);
+      return;
     } catch (RuntimeException | Error thrown) {
       outcome.accept(null, Failures.of(thrown));
       return;

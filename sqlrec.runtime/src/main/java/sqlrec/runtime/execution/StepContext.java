@@ -14,15 +14,16 @@ import sqlrec.compiler.query.QueryContext;
 final class StepContext implements QueryContext {
   private static final Logger LOG = LoggerFactory.getLogger(StepContext.class);
 
+  private static final long LONGEST_ON_LOOP_NANOS = 2_000_000;
+
   private final Invocation invocation;
   private final Scope scope;
   private long time;
   private boolean onLoop = true;
+  private boolean timed;
+  private long loopDeadline;
 
-  /**
-   * Stops a query so that it can start again on a virtual thread. Queries write nothing, so that is
-   * safe.
-   */
+  /** Stops work that has no side effects, so that it can start again on a virtual thread. */
   static final class LeaveLoop extends Error {
     private static final long serialVersionUID = 1;
 
@@ -34,6 +35,12 @@ final class StepContext implements QueryContext {
   StepContext(Invocation invocation, Scope scope) {
     this.invocation = invocation;
     this.scope = scope;
+  }
+
+  /** For work that may start again, and whose cost its input's size does not tell. */
+  void leaveLoopIfSlow() {
+    timed = true;
+    loopDeadline = System.nanoTime() + LONGEST_ON_LOOP_NANOS;
   }
 
   void leaveLoop() {
@@ -80,6 +87,9 @@ final class StepContext implements QueryContext {
     SqlRecException reason = scope.reason();
     if (reason != null) {
       throw reason;
+    }
+    if (onLoop && timed && System.nanoTime() - loopDeadline > 0) {
+      throw new LeaveLoop();
     }
   }
 
