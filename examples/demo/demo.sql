@@ -9,7 +9,8 @@ CREATE TABLE demo_category_hot_item (
   category STRING, item_id BIGINT, title STRING, heat INT, PRIMARY KEY (category) NOT ENFORCED
 ) WITH ('connector' = 'filesystem', 'path' = '${DEMO_DIR}/category_hot_item.csv');
 
--- With no path and no key, this table starts empty and every insert appends.
+-- With no path and no key, this table starts empty and every insert appends. Reading it is a full
+-- scan; for real traffic, make it a Redis list with the key user_id.
 CREATE TABLE demo_exposure_item (user_id BIGINT, item_id BIGINT, shown_at BIGINT)
 WITH ('connector' = 'filesystem');
 

@@ -161,7 +161,8 @@
                   </fileMappers>
                 </artifactItem>
               </artifactItems>
-              <outputDirectory>${project.build.outputDirectory}/flink-parser</outputDirectory>
+              <outputDirectory>${project.build.outputDirectory}/META-INF/flink-parser</outputDirectory>
+              <markersDirectory>${project.build.directory}/unpacked</markersDirectory>
             </configuration>
           </execution>
         </executions>

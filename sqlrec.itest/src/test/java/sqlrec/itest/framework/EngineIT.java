@@ -85,8 +85,31 @@ class EngineIT {
   }
 
   @Test
-  void aJsonFunctionFindsItsLibraries() {
-    assertThat(run("SELECT JSON_VALUE('{\"a\": \"b\"}', '$.a')")).containsExactly("[b]");
+  void aSetOperationFallsBackToEnumerable() {
+    String query = "SELECT sku FROM goods WHERE price > 15 INTERSECT SELECT sku + 1 FROM goods";
+
+    assertThat(run(GOODS + query)).containsExactly("[3]");
+    assertThat(run("EXPLAIN " + query)).anyMatch(line -> line.contains("INTERSECT [fallback]"));
+  }
+
+  @Test
+  void anAggregateFallsBackToEnumerable() {
+    String query = "SELECT brand, ARG_MAX(sku, price) FROM goods GROUP BY brand ORDER BY brand";
+
+    assertThat(run(GOODS + query)).containsExactly("[ash, 1]", "[elm, 3]");
+    assertThat(run("EXPLAIN " + query)).anyMatch(line -> line.contains("[ARG_MAX] [fallback]"));
+  }
+
+  @Test
+  void functionsThatCalciteTranslatesFindTheirLibraries() {
+    String query =
+        """
+        SELECT JSON_VALUE(document, '$.a'), EXTRACT(YEAR FROM sold)
+        FROM (VALUES ('{"a": "b"}', DATE '2024-02-29'), ('{"a": 7}', DATE '1999-12-31'))
+          AS t (document, sold)
+        """;
+
+    assertThat(run(query)).containsExactly("[b, 2024]", "[7, 1999]");
   }
 
   @Test

@@ -10,7 +10,9 @@ import java.net.URL;
  */
 final class IsolatingLoader extends ClassLoader {
   static final String ISOLATED_PACKAGE = "sqlrec.parser.flink.isolated.";
-  private static final String LIBRARY_FOLDER = "flink-parser/";
+
+  /** Under META-INF, so that neither bnd nor JPMS takes its folders for packages. */
+  private static final String LIBRARY_FOLDER = "META-INF/flink-parser/";
 
   static {
     registerAsParallelCapable();

@@ -1,0 +1,111 @@
+package sqlrec.itest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A process of {@code bin/sqlrec server}, and a client of it. */
+final class Server implements AutoCloseable {
+  private static final String LISTENING = "Listening on ";
+  private static final int START_SECONDS = 60;
+
+  private final HttpClient client =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final Process process;
+  private final URI address;
+
+  record Answer(int status, String body) {}
+
+  Server(Shell shell) throws IOException {
+    process = shell.command(Shell.SQLREC, "server").redirectErrorStream(true).start();
+    CompletableFuture<URI> listening = new CompletableFuture<>();
+    Thread.ofPlatform().daemon().start(() -> watch(listening));
+    try {
+      address = listening.orTimeout(START_SECONDS, TimeUnit.SECONDS).join();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  URI address() {
+    return address;
+  }
+
+  Answer get(String path) throws IOException, InterruptedException {
+    return send(HttpRequest.newBuilder(address.resolve(path)));
+  }
+
+  Answer post(String path, String body) throws IOException, InterruptedException {
+    return send(
+        HttpRequest.newBuilder(address.resolve(path))
+            .POST(HttpRequest.BodyPublishers.ofString(body)));
+  }
+
+  /** The rows that an API answers with, as JSON. */
+  String rows(String api, String inputs) throws IOException, InterruptedException {
+    Answer answer = post("/api/v1/" + api, "{\"data\":" + inputs + "}");
+    assertThat(answer.status()).as(answer.body()).isEqualTo(200);
+    return answer.body().substring("{\"data\":".length(), answer.body().indexOf(",\"params\""));
+  }
+
+  /** Sends statements, each of which ends a line with a semicolon, and gives the answer's body. */
+  String attempt(String script) throws IOException, InterruptedException {
+    String statements =
+        Arrays.stream(script.split(";\n"))
+            .map(text -> new String(JsonStringEncoder.getInstance().quoteAsString(text)))
+            .collect(joining("\",\"", "{\"sqls\":[\"", "\"]}"));
+    Answer answer = post("/sql/v1", statements);
+    assertThat(answer.status()).as(answer.body()).isEqualTo(200);
+    return answer.body();
+  }
+
+  /** Like {@link #attempt}, for statements that must all succeed. */
+  String run(String script) throws IOException, InterruptedException {
+    String body = attempt(script);
+    assertThat(body).doesNotContain("process sql error");
+    return body;
+  }
+
+  /** Stops it as a service manager would, with SIGTERM. */
+  @Override
+  public void close() {
+    client.shutdownNow();
+    process.destroy();
+    process.onExit().join();
+  }
+
+  private Answer send(HttpRequest.Builder request) throws IOException, InterruptedException {
+    HttpResponse<String> response =
+        client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    return new Answer(response.statusCode(), response.body());
+  }
+
+  /** Reads the log to its end, so that the server never waits on a full pipe. */
+  private void watch(CompletableFuture<URI> listening) {
+    StringBuilder log = new StringBuilder();
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        log.append('\n').append(line);
+        int at = line.indexOf(LISTENING);
+        if (at >= 0) {
+          listening.complete(URI.create(line.substring(at + LISTENING.length())));
+        }
+      }
+    } catch (IOException e) {
+      log.append('\n').append(e);
+    }
+    listening.completeExceptionally(new IllegalStateException("the server has ended:" + log));
+  }
+}
