@@ -191,7 +191,7 @@ final class ExpressionWriter {
     String result = body.constant(subquery, Subquery.class) + ".run(run, " + operands + ")";
     return switch (call.getKind()) {
       case EXISTS -> known(result + ".rows().rowCount() > 0");
-      case IN -> body.unboxed(result + ".contains(" + operands + ")", type);
+      case SOME -> body.unboxed(result + ".contains(" + operands + ")", type);
       default -> body.unboxed(result + ".scalar()", type);
     };
   }

@@ -28,7 +28,7 @@ record KeyCondition(RelNode values, boolean isExact) {
     RexBuilder builder = cluster.getRexBuilder();
     if (conjunct instanceof RexCall call
         && call.getOperator() instanceof SubqueryOperator subquery) {
-      if (call.getKind() != SqlKind.IN || call.operandCount() != 1) {
+      if (call.getKind() != SqlKind.SOME || call.operandCount() != 1) {
         return null;
       }
       Equality equality =

@@ -125,7 +125,11 @@ final class SubqueryOperator extends SqlFunction {
     return all;
   }
 
-  /** Reduces every kind of subquery to a scalar one, {@code EXISTS} or {@code IN}. */
+  /**
+   * Reduces every kind of subquery to a scalar one, {@code EXISTS} or {@code IN}. The last has the
+   * kind {@code SOME}, as in {@code = SOME}, because Calcite forbids a plain call the kind {@code
+   * IN}.
+   */
   private record Rewriter(
       RexBuilder builder, List<OuterColumn> outerColumns, List<RexNode> bindings) {
     RexNode rewrite(RexSubQuery subquery, RelNode query) {
@@ -165,7 +169,7 @@ final class SubqueryOperator extends SqlFunction {
         sought.add(Rewrites.as(operand, common, builder));
         offered.add(Rewrites.as(column, common, builder));
       }
-      return call(SqlKind.IN, subquery.getType(), Rewrites.project(query, offered), sought);
+      return call(SqlKind.SOME, subquery.getType(), Rewrites.project(query, offered), sought);
     }
 
     /** {@code x > SOME (q)} is decided by q's least value, unless q is empty or holds NULL. */
