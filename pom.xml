@@ -28,6 +28,7 @@
     <module>sqlrec.metrics</module>
     <module>sqlrec.frontend/rest</module>
     <module>sqlrec.frontend/cli</module>
+    <module>sqlrec.sqltest</module>
     <module>distribution</module>
     <module>sqlrec.itest</module>
   </modules>
