@@ -2,6 +2,7 @@ package sqlrec.api.connector;
 
 import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
+import sqlrec.api.Settings;
 import sqlrec.api.table.Table;
 
 /** What the engine offers a connector while it opens one table. */
@@ -18,4 +19,9 @@ public interface ConnectorContext {
    * block; after a failure the next use tries again.
    */
   StoredTable inMemory(Supplier<Table> loader);
+
+  Settings settings();
+
+  /** The same object for every version of the table, from its creation until it is dropped. */
+  Handover handover();
 }

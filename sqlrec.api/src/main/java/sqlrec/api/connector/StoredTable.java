@@ -5,9 +5,9 @@ import org.osgi.annotation.versioning.ConsumerType;
 import sqlrec.api.table.Table;
 
 /**
- * One table in a store. It gains abilities by also implementing {@link KeyLookup} and {@link
- * Writable}. Many threads call it at once. All tables that pass through it have the definition's
- * schema. The engine adds the table's name to errors.
+ * One table in a store. It gains abilities by also implementing {@link KeyLookup}, {@link
+ * FilteredScan} and {@link Writable}. Many threads call it at once. All tables that pass through it
+ * have the definition's schema. The engine adds the table's name to errors.
  */
 @ConsumerType
 public interface StoredTable extends AutoCloseable {
@@ -16,6 +16,12 @@ public interface StoredTable extends AutoCloseable {
    * block, and cancelling interrupts it. It must let an exception from the consumer through.
    */
   void scan(Consumer<Table> batches);
+
+  /**
+   * Called once {@code DROP TABLE} is stored, before {@link #close}; it may block. Only a table
+   * that owns its rows removes them.
+   */
+  default void drop() {}
 
   /** Called once, when no request can reach this table any more. */
   @Override

@@ -3,6 +3,7 @@ package sqlrec.compiler.query;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.connector.Filter;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
@@ -26,6 +27,16 @@ public interface TableAccess {
 
   /** May block. */
   void scan(Consumer<Table> batches);
+
+  /** Whether the store can leave out rows that fail a filter. */
+  default boolean canFilter() {
+    return false;
+  }
+
+  /** Gives at least the rows that pass. May block. */
+  default void scan(Filter filter, Consumer<Table> batches) {
+    scan(batches);
+  }
 
   CompletableFuture<Void> insert(Table rows);
 

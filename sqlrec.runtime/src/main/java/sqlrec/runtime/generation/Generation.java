@@ -112,6 +112,11 @@ public final class Generation implements Environment {
     return tables.values();
   }
 
+  /** The tables among some definitions. */
+  List<TableHandle> tables(List<Definition.Key> keys) {
+    return keys.stream().filter(tables::containsKey).map(tables::get).toList();
+  }
+
   /** The program of an API that works, or null. */
   public @Nullable Program api(String name) {
     return apis.get(name);
@@ -220,7 +225,12 @@ public final class Generation implements Environment {
   private void open(Entry.StoredTable table, @Nullable TableHandle previous) {
     TableHandle handle =
         TableHandle.open(
-            table.definition(), extensions.connectors(), previous, meters(), workers.blocking());
+            table.definition(),
+            extensions.connectors(),
+            previous,
+            workers.settings(),
+            meters(),
+            workers.blocking());
     tables.put(table.key(), handle);
     try {
       handle.checkUsable();

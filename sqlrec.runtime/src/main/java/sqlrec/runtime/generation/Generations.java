@@ -176,7 +176,13 @@ public final class Generations {
       }
       return;
     }
-    switchTo(candidate, check.andThen(_ -> store(edit)));
+    Generation old = lease();
+    try {
+      switchTo(candidate, check.andThen(_ -> store(edit)));
+      old.tables(edit.removed()).forEach(TableHandle::drop);
+    } finally {
+      old.release();
+    }
   }
 
   private void store(Edit edit) {

@@ -6,6 +6,7 @@ import sqlrec.api.Settings;
 
 /** The threads of one engine, and the settings that say how statements run on them. */
 public record Workers(
+    Settings settings,
     Executor blocking,
     ScheduledThreadPoolExecutor timer,
     boolean overlaps,
@@ -19,6 +20,7 @@ public record Workers(
             1, Thread.ofPlatform().daemon().name("sqlrec-timer").factory());
     timer.setRemoveOnCancelPolicy(true);
     return new Workers(
+        settings,
         Thread::startVirtualThread,
         timer,
         settings.get(Settings.PARALLELISM_EXEC),

@@ -15,10 +15,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.Setting;
+import sqlrec.api.Settings;
 import sqlrec.api.Spelling;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.Connector;
 import sqlrec.api.connector.ConnectorContext;
+import sqlrec.api.connector.Filter;
+import sqlrec.api.connector.FilteredScan;
+import sqlrec.api.connector.Handover;
 import sqlrec.api.connector.KeyLookup;
 import sqlrec.api.connector.KeyedRows;
 import sqlrec.api.connector.StoredTable;
@@ -39,6 +43,7 @@ final class OpenTable implements TableHandle {
 
   private final TableDefinition definition;
   private final Connector connector;
+  final Handover handover;
   private final StoredTable store;
   private final @Nullable RowCache cache;
   private final AtomicInteger users = new AtomicInteger(1);
@@ -54,8 +59,11 @@ final class OpenTable implements TableHandle {
       TableDefinition definition,
       Connector connector,
       @Nullable OpenTable previous,
+      Handover handover,
+      Settings settings,
       Meters meters,
       Executor blockingWork) {
+    this.handover = handover;
     this.definition = definition;
     this.connector = connector;
     Duration lifetime = Duration.ofSeconds(definition.option(CACHE_TTL));
@@ -76,6 +84,16 @@ final class OpenTable implements TableHandle {
               @Override
               public StoredTable inMemory(Supplier<Table> loader) {
                 return memory.loadingFrom(loader);
+              }
+
+              @Override
+              public Settings settings() {
+                return settings;
+              }
+
+              @Override
+              public Handover handover() {
+                return handover;
               }
             });
     TableMeters own = new TableMeters(meters, definition.displayName());
@@ -111,6 +129,15 @@ final class OpenTable implements TableHandle {
       } catch (RuntimeException e) {
         LOG.warn("table {} did not close cleanly", definition.displayName(), e);
       }
+    }
+  }
+
+  @Override
+  public void drop() {
+    try {
+      store.drop();
+    } catch (RuntimeException failure) {
+      throw named(failure).noting("; the table is dropped, but its rows remain");
     }
   }
 
@@ -195,12 +222,26 @@ final class OpenTable implements TableHandle {
   }
 
   @Override
+  public boolean canFilter() {
+    return store instanceof FilteredScan;
+  }
+
+  @Override
   public void scan(Consumer<Table> batches) {
+    scanWith(store::scan, batches);
+  }
+
+  @Override
+  public void scan(Filter filter, Consumer<Table> batches) {
+    scanWith(counted -> ((FilteredScan) store).scan(filter, counted), batches);
+  }
+
+  private void scanWith(Consumer<Consumer<Table>> scan, Consumer<Table> batches) {
     long start = System.nanoTime();
     long[] rows = {0};
     boolean[] inConsumer = {false};
     try {
-      store.scan(
+      scan.accept(
           batch -> {
             rows[0] += batch.rowCount();
             inConsumer[0] = true;

@@ -6,9 +6,11 @@ import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
+import sqlrec.api.Settings;
 import sqlrec.api.Spelling;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.Connector;
+import sqlrec.api.connector.Handover;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.meter.Meters;
 import sqlrec.compiler.query.TableAccess;
@@ -20,12 +22,14 @@ public sealed interface TableHandle extends TableAccess permits OpenTable, Unusa
       TableDefinition definition,
       Map<String, Connector> connectors,
       @Nullable TableHandle previous,
+      Settings settings,
       Meters meters,
       Executor blockingWork) {
     String name = definition.options().get("connector");
     Connector connector = name == null ? null : connectors.get(name);
     OpenTable earlier =
         previous instanceof OpenTable open && open.definition().equals(definition) ? open : null;
+    Handover handover = previous instanceof OpenTable open ? open.handover : new Handover();
     if (connector == null) {
       String reason =
           name == null
@@ -46,7 +50,7 @@ public sealed interface TableHandle extends TableAccess permits OpenTable, Unusa
     try {
       return earlier != null && earlier.isOpenedBy(connector)
           ? earlier.retain()
-          : new OpenTable(definition, connector, earlier, meters, blockingWork);
+          : new OpenTable(definition, connector, earlier, handover, settings, meters, blockingWork);
     } catch (RuntimeException | LinkageError refusal) {
       return new UnusableTable(definition, SqlRecException.from(refusal));
     }
@@ -57,6 +61,9 @@ public sealed interface TableHandle extends TableAccess permits OpenTable, Unusa
 
   /** Empties the row cache, and makes a file-backed table read its file again. */
   void flush();
+
+  /** Tells the store that the definition is gone for good. */
+  default void drop() {}
 
   /** Ends one generation's use; the last one closes the table. */
   void release();
