@@ -1,4 +1,4 @@
-/** Real servers for tests. */
+/** The suite that every connector must pass, and real servers for tests. */
 @NullMarked
 package sqlrec.testkit;
 

@@ -12,20 +12,18 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import sqlrec.api.connector.ConnectorContext;
 import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
-import sqlrec.api.table.Table;
+import sqlrec.testkit.TestContext;
 
 class FileSystemConnectorTest {
   private static final Schema ITEMS =
@@ -171,19 +169,7 @@ class FileSystemConnectorTest {
     for (int i = 0; i < pairs.length; i += 2) {
       options.put(pairs[i], pairs[i + 1]);
     }
-    return new FileSystemConnector()
-        .open(new TableDefinition("default", "items", schema, -1, options), new LoadOnScan());
-  }
-
-  private static final class LoadOnScan implements ConnectorContext {
-    @Override
-    public StoredTable inMemory() {
-      return _ -> {};
-    }
-
-    @Override
-    public StoredTable inMemory(Supplier<Table> loader) {
-      return batches -> batches.accept(loader.get());
-    }
+    TableDefinition definition = new TableDefinition("default", "items", schema, -1, options);
+    return new FileSystemConnector().open(definition, new TestContext(definition, Map.of()));
   }
 }

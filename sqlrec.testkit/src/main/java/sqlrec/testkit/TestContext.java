@@ -1,0 +1,43 @@
+package sqlrec.testkit;
+
+import java.util.Map;
+import java.util.function.Supplier;
+import sqlrec.api.Settings;
+import sqlrec.api.connector.ConnectorContext;
+import sqlrec.api.connector.Handover;
+import sqlrec.api.connector.StoredTable;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.table.Table;
+
+/** Plays the engine for one table. Use the same one for each version that opens that table. */
+public final class TestContext implements ConnectorContext {
+  private final Settings settings;
+  private final Handover handover = new Handover();
+  private final ReferenceTable memory;
+
+  public TestContext(TableDefinition definition, Map<String, String> environment) {
+    this.settings = Settings.of(environment);
+    this.memory = new ReferenceTable(definition);
+  }
+
+  @Override
+  public StoredTable inMemory() {
+    return memory;
+  }
+
+  @Override
+  public StoredTable inMemory(Supplier<Table> loader) {
+    memory.loadFrom(loader);
+    return memory;
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public Handover handover() {
+    return handover;
+  }
+}
