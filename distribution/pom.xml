@@ -44,6 +44,19 @@
       <version>1.6.8</version>
     </dependency>
 
+    <!-- For the projects that `sqlrec new` writes. -->
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.testkit</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- What sqlrec.bndrun chooses from. A bundle's private libraries are no candidates. -->
     <dependency>
       <groupId>org.apache.felix</groupId>
@@ -319,6 +332,9 @@
               <excludeDefaultDirectories>true</excludeDefaultDirectories>
               <filesets>
                 <fileset>
+                  <directory>${project.build.directory}/kit</directory>
+                </fileset>
+                <fileset>
                   <directory>${project.build.directory}/lib</directory>
                 </fileset>
                 <fileset>
@@ -349,6 +365,18 @@
                   <version>${project.version}</version>
                 </artifactItem>
               </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>kit</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>sqlrec.api,sqlrec.testkit</includeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/kit</outputDirectory>
             </configuration>
           </execution>
           <execution>

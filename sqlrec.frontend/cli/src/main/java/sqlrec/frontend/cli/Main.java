@@ -50,6 +50,7 @@ public final class Main implements ToIntFunction<List<String>> {
     CommandLine line =
         new CommandLine(this)
             .addSubcommand(new DemoCommand(installation))
+            .addSubcommand(new NewCommand(installation))
             .addSubcommand(new ServerCommand(installation))
             .addSubcommand(new SqlCommand(installation))
             .addSubcommand(new CheckCommand(installation))
