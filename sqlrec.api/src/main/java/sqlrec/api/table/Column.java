@@ -14,6 +14,9 @@ public final class Column {
   private static final double[] NO_DOUBLES = {};
   private static final @Nullable Object[] NO_OBJECTS = {};
 
+  /** The positions of any short column that repeats one cell. Never written. */
+  private static final int[] ALL_FIRST = new int[4096];
+
   private final DataType type;
   private final int size;
   private final long[] longs;
@@ -56,7 +59,7 @@ public final class Column {
 
   /** One cell, of the type's own Java class, on every row. */
   public static Column repeat(DataType type, @Nullable Object value, int size) {
-    return new ColumnBuilder(type, 1).add(value).build().view(new int[size], size);
+    return new ColumnBuilder(type, 1).add(value).build().view(allFirst(size), size);
   }
 
   public DataType type() {
@@ -141,7 +144,32 @@ public final class Column {
     return converted.build();
   }
 
+  /** Copies all cells into the array for this column's storage, from {@code start} on. */
+  void copyTo(long[] toLongs, double[] toDoubles, @Nullable Object[] toObjects, int start) {
+    switch (type.kind().storage()) {
+      case LONG -> {
+        for (int row = 0; row < size; row++) {
+          toLongs[start + row] = getLong(row);
+        }
+      }
+      case DOUBLE -> {
+        for (int row = 0; row < size; row++) {
+          toDoubles[start + row] = getDouble(row);
+        }
+      }
+      case OBJECT -> {
+        for (int row = 0; row < size; row++) {
+          toObjects[start + row] = getObject(row);
+        }
+      }
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Sharing is a matter of identity.
   int[] positionsOf(int[] rows, int count) {
+    if (positions == ALL_FIRST || (positions == null && size == 1)) {
+      return allFirst(count);
+    }
     if (positions == null) {
       return rows;
     }
@@ -154,6 +182,10 @@ public final class Column {
 
   Column view(int @Nullable [] newPositions, int count) {
     return new Column(type, count, longs, doubles, objects, nulls, newPositions);
+  }
+
+  private static int[] allFirst(int count) {
+    return count <= ALL_FIRST.length ? ALL_FIRST : new int[count];
   }
 
   private int position(int row) {

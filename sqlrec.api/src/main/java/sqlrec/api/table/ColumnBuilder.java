@@ -23,7 +23,12 @@ public final class ColumnBuilder {
   public ColumnBuilder(DataType type, int expectedSize) {
     this.type = type;
     this.storage = type.kind().storage();
-    resize(expectedSize);
+    this.capacity = expectedSize;
+    switch (storage) {
+      case LONG -> longs = new long[capacity];
+      case DOUBLE -> doubles = new double[capacity];
+      case OBJECT -> objects = new Object[capacity];
+    }
   }
 
   public DataType type() {
@@ -90,6 +95,15 @@ public final class ColumnBuilder {
   }
 
   public ColumnBuilder addAll(Column source) {
+    if (source.type().kind().storage() == storage
+        && (storage == TypeKind.Storage.OBJECT || !source.mayHaveNulls())) {
+      if (source.size() > capacity - size) {
+        resize(Math.max(Math.addExact(size, source.size()), capacity * 2));
+      }
+      source.copyTo(longs, doubles, objects, size);
+      size += source.size();
+      return this;
+    }
     for (int row = 0; row < source.size(); row++) {
       addFrom(source, row);
     }
