@@ -61,6 +61,11 @@ public final class Documents {
     return Json.parser(bytes, start(first), ends[limit - 1] - start(first));
   }
 
+  /** The backing array, to be read only. */
+  byte[] array() {
+    return bytes;
+  }
+
   int start(int index) {
     return index == 0 ? 0 : ends[index - 1] + 1;
   }

@@ -21,12 +21,14 @@ import sqlrec.api.table.TypeKind;
  */
 public final class RowReader {
   private final Schema schema;
+  private final PlainRows plainRows;
   private final DataType[] types;
   private final SerializedString[] keys;
   private final Map<String, Integer> columnsByKey = new HashMap<>();
 
   public RowReader(Schema schema) {
     this.schema = schema;
+    this.plainRows = new PlainRows(schema);
     this.types = new DataType[schema.size()];
     this.keys = new SerializedString[schema.size()];
     for (int column = 0; column < keys.length; column++) {
@@ -65,9 +67,16 @@ public final class RowReader {
 
   /** Reads one row from each document. A bad one yields no row and spoils no other. */
   public Table readEach(Documents documents, Rejections rejections) {
+    Table leading = plainRows.readLeading(documents);
+    if (leading.rowCount() == documents.size()) {
+      return leading;
+    }
     TableBuilder table = new TableBuilder(schema, documents.size());
+    for (int column = 0; column < types.length; column++) {
+      table.column(column).addAll(leading.column(column));
+    }
     PendingRow row = new PendingRow();
-    int next = 0;
+    int next = leading.rowCount();
     while (next < documents.size()) {
       next = readRun(documents, next, row, table);
       if (next < documents.size()) {
