@@ -20,6 +20,12 @@ final class Count implements Accumulator {
     if (groupCount > counts.length) {
       counts = Arrays.copyOf(counts, Math.max(groupCount, counts.length * 2));
     }
+    if (arguments.length == 0) {
+      for (int row = 0; row < batch.rowCount(); row++) {
+        counts[groups[row]]++;
+      }
+      return;
+    }
     for (int row = 0; row < batch.rowCount(); row++) {
       boolean present = true;
       for (int argument : arguments) {

@@ -8,7 +8,7 @@ import sqlrec.api.Cancellation;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.operator.Accumulator;
-import sqlrec.compiler.operator.KeyIndex;
+import sqlrec.compiler.operator.DistinctInGroups;
 import sqlrec.compiler.operator.RowOrder;
 
 /**
@@ -26,12 +26,12 @@ final class Modifiers {
     }
 
     /** Writes the rows to keep into {@code rows}, and gives their number. */
-    abstract int keep(int[] groups, Table batch, int[] rows);
+    abstract int keep(int[] groups, int groupCount, Table batch, int[] rows);
 
     @Override
     public void add(int[] groups, int groupCount, Table batch) {
       int[] rows = new int[batch.rowCount()];
-      int count = keep(groups, batch, rows);
+      int count = keep(groups, groupCount, batch, rows);
       int[] keptGroups = new int[count];
       for (int i = 0; i < count; i++) {
         keptGroups[i] = groups[rows[i]];
@@ -48,7 +48,7 @@ final class Modifiers {
   static Accumulator filtered(Accumulator target, int conditionColumn) {
     return new Sieve(target) {
       @Override
-      int keep(int[] groups, Table batch, int[] rows) {
+      int keep(int[] groups, int groupCount, Table batch, int[] rows) {
         Column condition = batch.column(conditionColumn);
         int count = 0;
         for (int row = 0; row < rows.length; row++) {
@@ -62,24 +62,15 @@ final class Modifiers {
   }
 
   static Accumulator distinct(Accumulator target, int[] arguments) {
-    KeyIndex seen = new KeyIndex();
+    DistinctInGroups seen = new DistinctInGroups();
     return new Sieve(target) {
       @Override
-      int keep(int[] groups, Table batch, int[] rows) {
+      int keep(int[] groups, int groupCount, Table batch, int[] rows) {
         Column[] key = new Column[arguments.length];
         for (int i = 0; i < key.length; i++) {
           key[i] = batch.column(arguments[i]);
         }
-        int next = seen.size();
-        int[] numbers = seen.addWithin(groups, key);
-        int count = 0;
-        for (int row = 0; row < rows.length; row++) {
-          if (numbers[row] == next) {
-            rows[count++] = row;
-            next++;
-          }
-        }
-        return count;
+        return seen.firstRows(groups, groupCount, key, rows);
       }
     };
   }

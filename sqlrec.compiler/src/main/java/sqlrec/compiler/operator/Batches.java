@@ -55,6 +55,25 @@ public final class Batches {
     return new Table(table.schema(), columns, count);
   }
 
+  /** Whether each number is its own index. */
+  static boolean isRange(int[] numbers) {
+    for (int i = 0; i < numbers.length; i++) {
+      if (numbers[i] != i) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The numbers at some indexes. */
+  static int[] at(int[] numbers, int[] indexes) {
+    int[] picked = new int[indexes.length];
+    for (int i = 0; i < picked.length; i++) {
+      picked[i] = numbers[indexes[i]];
+    }
+    return picked;
+  }
+
   /** The numbers from 0 up to, not including, {@code count}. */
   public static int[] range(int count) {
     int[] numbers = new int[count];

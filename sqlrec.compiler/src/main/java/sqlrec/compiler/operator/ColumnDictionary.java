@@ -1,7 +1,6 @@
 package sqlrec.compiler.operator;
 
-import java.util.HashMap;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.TypeKind;
 
@@ -10,17 +9,17 @@ import sqlrec.api.table.TypeKind;
  */
 final class ColumnDictionary {
   private final LongDictionary numbers;
-  private final Map<Object, Integer> objects = new HashMap<>();
+  private final @Nullable ObjectDictionary objects;
   private int nullNumber = -1;
 
   ColumnDictionary(Column first) {
-    numbers =
-        new LongDictionary(
-            first.type().kind().storage() == TypeKind.Storage.OBJECT ? 0 : first.size());
+    objects =
+        first.type().kind().storage() == TypeKind.Storage.OBJECT ? new ObjectDictionary() : null;
+    numbers = new LongDictionary(objects == null ? first.size() : 0);
   }
 
   int size() {
-    return numbers.size();
+    return objects == null ? numbers.size() : objects.size();
   }
 
   /**
@@ -28,43 +27,24 @@ final class ColumnDictionary {
    */
   int[] number(Column column, boolean adding) {
     int[] result = new int[column.size()];
-    switch (column.type().kind().storage()) {
-      case LONG -> {
-        for (int row = 0; row < result.length; row++) {
-          result[row] = column.isNull(row) ? ofNull(adding) : ofLong(column.getLong(row), adding);
+    boolean isLong = column.type().kind().storage() == TypeKind.Storage.LONG;
+    if (objects != null) {
+      objects.number(column, adding, result);
+    } else if (isLong && adding && !column.mayHaveNulls()) {
+      numbers.addAll(column, result);
+    } else {
+      for (int row = 0; row < result.length; row++) {
+        if (column.isNull(row)) {
+          result[row] = ofNull(adding);
+          continue;
         }
-      }
-      case DOUBLE -> {
-        for (int row = 0; row < result.length; row++) {
-          // Adding zero makes -0.0 the same key as 0.0.
-          result[row] =
-              column.isNull(row)
-                  ? ofNull(adding)
-                  : ofLong(Double.doubleToLongBits(column.getDouble(row) + 0.0), adding);
-        }
-      }
-      case OBJECT -> {
-        for (int row = 0; row < result.length; row++) {
-          Object cell = column.getObject(row);
-          result[row] = cell == null ? ofNull(adding) : ofObject(cell, adding);
-        }
+        // Adding zero makes -0.0 the same key as 0.0.
+        long cell =
+            isLong ? column.getLong(row) : Double.doubleToLongBits(column.getDouble(row) + 0.0);
+        result[row] = adding ? numbers.add(cell) : numbers.find(cell);
       }
     }
     return result;
-  }
-
-  private int ofLong(long cell, boolean adding) {
-    return adding ? numbers.add(cell) : numbers.find(cell);
-  }
-
-  private int ofObject(Object cell, boolean adding) {
-    Integer known = objects.get(cell);
-    if (known != null || !adding) {
-      return known == null ? -1 : known;
-    }
-    int number = numbers.reserve();
-    objects.put(cell, number);
-    return number;
   }
 
   private int ofNull(boolean adding) {

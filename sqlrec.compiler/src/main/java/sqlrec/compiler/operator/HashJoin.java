@@ -73,6 +73,10 @@ public record HashJoin(
     @Override
     public boolean accept(Table batch) {
       run.context().charge(batch.rowCount());
+      if (keys.isEmpty() && condition == null && !keepsRight && rightRows.rowCount() == 1) {
+        wanted = batch.rowCount() == 0 || sink.accept(output.extend(batch, rightRows));
+        return wanted;
+      }
       int[] found = keys.probe(built, batch);
       KeyedRows groups = built.groups();
       long remaining = keepsLeft ? found.length : 0;

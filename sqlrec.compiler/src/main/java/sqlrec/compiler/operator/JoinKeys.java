@@ -18,6 +18,10 @@ public final class JoinKeys {
     this.nullMatchesNull = nullMatchesNull;
   }
 
+  boolean isEmpty() {
+    return left.length == 0;
+  }
+
   /** Groups the right side's rows by key. */
   Built build(Table rows) {
     KeyIndex index = new KeyIndex();

@@ -21,6 +21,21 @@ public record JoinSides(Narrowing left, Narrowing right, Schema schema) {
         schema);
   }
 
+  /** Each left row beside the first match of its key. */
+  Table extend(Table leftRows, Matches matches, int[] keys) {
+    return Batches.beside(
+        left.apply(leftRows),
+        matches.gather(right.schema(), right.columns(), keys, new int[keys.length], keys.length),
+        schema);
+  }
+
+  /** Each left row beside the right input's only row. */
+  Table extend(Table leftRows, Table rightRow) {
+    int count = leftRows.rowCount();
+    return Batches.beside(
+        left.apply(leftRows), right.apply(rightRow).select(new int[count], count), schema);
+  }
+
   /** What is left of a join's condition after its keys, and the columns that it reads. */
   public record Condition(JoinSides input, Kernel kernel) {}
 }

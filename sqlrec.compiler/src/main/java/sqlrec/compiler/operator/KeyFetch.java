@@ -56,8 +56,9 @@ public record KeyFetch(Operator left, int keyColumn, TableAccess table, int cell
     TableDefinition definition = table.definition();
     Column column =
         asKeys(rows.column(keyColumn), definition.schema().type(definition.keyColumn()));
-    int[] keys = new int[rows.rowCount()];
-    Column distinct = distinct(column, keys);
+    ColumnDictionary dictionary = column.size() == 1 ? null : new ColumnDictionary(column);
+    int[] keys = dictionary == null ? new int[1] : dictionary.number(column, true);
+    Column distinct = distinct(column, keys, dictionary == null ? 1 : dictionary.size());
     return new Pending(
         rows,
         keys,
@@ -67,14 +68,13 @@ public record KeyFetch(Operator left, int keyColumn, TableAccess table, int cell
                 Matches.of(new KeyedRows(Table.empty(definition.schema()), new int[0]))));
   }
 
-  /**
-   * The distinct cells other than NULL. Fills {@code keys} with each row's place among them, or -1.
-   */
-  private static Column distinct(Column column, int[] keys) {
-    KeyIndex index = new KeyIndex();
-    int[] numbers = index.add(new Column[] {column}, keys.length);
-    int[] firstRows = KeyIndex.firstRows(numbers, 0, index.size());
-    int nullNumber = Integer.MAX_VALUE;
+  /** The distinct cells other than NULL. Makes each row's number its place among them, or -1. */
+  private static Column distinct(Column column, int[] numbers, int numberCount) {
+    if (numberCount == numbers.length && !column.mayHaveNulls()) {
+      return column;
+    }
+    int[] firstRows = KeyIndex.firstRows(numbers, 0, numberCount);
+    int nullNumber = numberCount;
     int count = 0;
     for (int number = 0; number < firstRows.length; number++) {
       if (column.isNull(firstRows[number])) {
@@ -83,11 +83,9 @@ public record KeyFetch(Operator left, int keyColumn, TableAccess table, int cell
         firstRows[count++] = firstRows[number];
       }
     }
-    for (int row = 0; row < keys.length; row++) {
-      keys[row] =
-          numbers[row] < nullNumber
-              ? numbers[row]
-              : numbers[row] == nullNumber ? -1 : numbers[row] - 1;
+    for (int row = 0; nullNumber < numberCount && row < numbers.length; row++) {
+      int number = numbers[row];
+      numbers[row] = number < nullNumber ? number : number == nullNumber ? -1 : number - 1;
     }
     return column.select(firstRows, count);
   }

@@ -34,20 +34,6 @@ public final class KeyIndex {
     return numbers;
   }
 
-  /** Like {@link #add} for a key whose first column is a group's number. Do not mix the two. */
-  public int[] addWithin(int[] groups, Column[] key) {
-    for (int c = cells.size(); c < key.length; c++) {
-      cells.add(new ColumnDictionary(key[c]));
-      pairs.add(new LongDictionary(groups.length));
-    }
-    int[] numbers = groups;
-    for (int c = 0; c < key.length; c++) {
-      numbers = combine(numbers, cells.get(c).number(key[c], true), pairs.get(c), true);
-    }
-    size = pairs.getLast().size();
-    return numbers;
-  }
-
   /** Each row's number, or -1 for a key that was never added. */
   public int[] find(Column[] key, int rowCount) {
     if (size == 0) {
@@ -62,9 +48,9 @@ public final class KeyIndex {
   static int[] firstRows(int[] numbers, int from, int to) {
     int[] rows = new int[to - from];
     for (int row = 0, next = from; next < to; row++) {
-      if (numbers[row] == next) {
-        rows[next++ - from] = row;
-      }
+      // No number exceeds the next one, so the sign tells a new one without a branch.
+      rows[next - from] = row;
+      next += (next - 1 - numbers[row]) >>> 31;
     }
     return rows;
   }

@@ -23,36 +23,55 @@ public record LookupJoin(
   @Override
   public void stream(QueryRun run, Sink sink) {
     MatchSource.Found found = source.find(run);
-    int[] keyOfRow = found.keys();
-    int[] counts = new int[keyOfRow.length];
-    for (int row = 0; row < counts.length; row++) {
-      counts[row] = keyOfRow[row] < 0 ? 0 : found.matches().count(keyOfRow[row]);
+    int[] counts = found.matches().counts(found.keys());
+    if (condition == null && limit >= counts.length && givesOneRowEach(counts)) {
+      run.context().charge(counts.length);
+      int[] keys = keepsLeft ? matchedKeys(found, counts) : found.keys();
+      sink.accept(output.extend(found.left(), found.matches(), keys));
+      return;
     }
     Survivors survivors = condition == null ? null : new Survivors(run, found, condition, counts);
-    int[] turns = keepsLeft ? counts.clone() : counts;
+    int[] keyOfRow = keepsLeft ? matchedKeys(found, counts) : found.keys();
     long total = 0;
-    for (int row = 0; row < turns.length; row++) {
-      turns[row] = Math.max(turns[row], keepsLeft ? 1 : 0);
-      total += turns[row];
+    for (int row = 0; row < counts.length; row++) {
+      counts[row] = Math.max(counts[row], keepsLeft ? 1 : 0);
+      total += counts[row];
     }
-    RoundRobin order = new RoundRobin(turns);
+    RoundRobin order = new RoundRobin(counts);
     for (long remaining = Math.min(total, limit); remaining > 0; remaining -= BATCH_ROWS) {
       int size = (int) Math.min(remaining, BATCH_ROWS);
       run.context().charge(size);
       int[] rows = new int[size];
       int[] ranks = new int[size];
-      int[] keys = new int[size];
       order.next(rows, ranks);
-      for (int i = 0; i < size; i++) {
-        keys[i] = counts[rows[i]] == 0 ? -1 : keyOfRow[rows[i]];
-        if (survivors != null && keys[i] >= 0) {
-          ranks[i] = survivors.rank(rows[i], ranks[i]);
-        }
+      int[] keys = Batches.isRange(keyOfRow) ? rows : Batches.at(keyOfRow, rows);
+      if (survivors != null) {
+        survivors.findRanks(rows, keys, ranks);
       }
       if (!sink.accept(output.pair(found.left(), rows, found.matches(), keys, ranks, size))) {
         return;
       }
     }
+  }
+
+  /** Whether the result is the left input with more columns, as when features are looked up. */
+  private boolean givesOneRowEach(int[] counts) {
+    int least = keepsLeft ? 0 : 1;
+    for (int count : counts) {
+      if (count < least || count > 1) {
+        return false;
+      }
+    }
+    return counts.length > 0 && counts.length <= BATCH_ROWS;
+  }
+
+  /** Each left row's key, or -1 if it has no match. */
+  private static int[] matchedKeys(MatchSource.Found found, int[] counts) {
+    int[] keys = new int[counts.length];
+    for (int row = 0; row < keys.length; row++) {
+      keys[row] = counts[row] == 0 ? -1 : found.keys()[row];
+    }
+    return keys;
   }
 
   /** The matches that pass the rest of the join's condition. */
@@ -104,8 +123,11 @@ public record LookupJoin(
       }
     }
 
-    int rank(int row, int turn) {
-      return ranks[starts[row] + turn];
+    /** Replaces each turn of a row by the rank of the match that takes it. */
+    void findRanks(int[] rows, int[] keys, int[] turns) {
+      for (int i = 0; i < turns.length; i++) {
+        turns[i] = keys[i] < 0 ? 0 : ranks[starts[rows[i]] + turns[i]];
+      }
     }
   }
 }

@@ -1,8 +1,7 @@
 package sqlrec.compiler.operator;
 
+import java.util.ArrayList;
 import java.util.List;
-import sqlrec.api.table.Column;
-import sqlrec.api.table.ColumnBuilder;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 
@@ -14,31 +13,24 @@ public record RoundRobinUnion(Schema schema, List<Operator> inputs, long limit)
     implements Operator.Whole {
   @Override
   public Table collect(QueryRun run) {
-    Table[] parts = new Table[inputs.size()];
-    int[] counts = new int[parts.length];
-    long total = 0;
-    for (int i = 0; i < parts.length; i++) {
-      parts[i] = inputs.get(i).collect(run);
-      counts[i] = parts[i].rowCount();
-      total += counts[i];
+    List<Table> parts = new ArrayList<>(inputs.size());
+    int[] counts = new int[inputs.size()];
+    int[] starts = new int[inputs.size()];
+    int total = 0;
+    for (int i = 0; i < counts.length; i++) {
+      parts.add(inputs.get(i).collect(run).slice(0, (int) Math.min(limit, Integer.MAX_VALUE)));
+      counts[i] = parts.get(i).rowCount();
+      starts[i] = total;
+      total = Math.addExact(total, counts[i]);
     }
-    int size = Math.toIntExact(Math.min(total, limit));
-    run.context().charge(size);
+    run.context().charge(total);
+    int size = (int) Math.min(total, limit);
     int[] sources = new int[size];
     int[] rows = new int[size];
     new RoundRobin(counts).next(sources, rows);
-    Column[] columns = new Column[schema.size()];
-    Column[] candidates = new Column[parts.length];
-    for (int c = 0; c < columns.length; c++) {
-      for (int i = 0; i < parts.length; i++) {
-        candidates[i] = parts[i].column(c);
-      }
-      ColumnBuilder merged = new ColumnBuilder(schema.type(c), size);
-      for (int i = 0; i < size; i++) {
-        merged.addFrom(candidates[sources[i]], rows[i]);
-      }
-      columns[c] = merged.build();
+    for (int i = 0; i < size; i++) {
+      rows[i] += starts[sources[i]];
     }
-    return new Table(schema, columns, size);
+    return Table.concat(schema, parts).select(rows, size);
   }
 }

@@ -14,80 +14,90 @@ public record RowOrder(List<Key> keys) {
 
   /** The table's row numbers, in order. */
   public int[] sort(Table table, Cancellation cancellation) {
-    int size = table.rowCount();
-    List<long[]> ranks = new ArrayList<>(keys.size());
+    return sort(table, table.rowCount(), cancellation);
+  }
+
+  /** The table's row numbers, of which only the first {@code limit} need be in order. */
+  int[] sort(Table table, int limit, Cancellation cancellation) {
+    if (keys.isEmpty() || limit == 0 || table.rowCount() < 2) {
+      return Batches.range(table.rowCount());
+    }
+    Words words = new Words();
     for (Key key : keys) {
-      addRanks(table.column(key.column()), key, ranks, cancellation);
+      Column column = table.column(key.column());
+      long[] ranks = ranks(column);
+      if (column.mayHaveNulls()) {
+        words.add(takeNulls(column, ranks), key.nullsFirst());
+      }
+      words.add(ranks, key.descending());
+      cancellation.checkCancelled();
     }
-    int rowBits = bitsOf(size);
-    int[] order = Batches.range(size);
-    // Least significant key first, with as many keys in each pass as fit in a long beside the row.
-    long[] packed = new long[size];
-    int usedBits = rowBits;
-    for (long[] rank : ranks.reversed()) {
-      int bits = rebase(rank);
-      if (bits + rowBits >= Long.SIZE) {
-        bits = densify(rank);
-      }
-      if (usedBits + bits >= Long.SIZE) {
-        order = sortPacked(packed, order, rowBits);
-        usedBits = rowBits;
-        cancellation.checkCancelled();
-      }
-      for (int i = 0; i < size; i++) {
-        packed[i] |= rank[order[i]] << usedBits;
-      }
-      usedBits += bits;
-    }
-    return sortPacked(packed, order, rowBits);
+    return BucketSort.sort(words.packed, table.rowCount(), limit, cancellation);
   }
 
-  /** Sorts by the packed keys and then by place, and leaves {@code packed} all zero. */
-  private static int[] sortPacked(long[] packed, int[] order, int rowBits) {
-    for (int i = 0; i < packed.length; i++) {
-      packed[i] |= i;
+  /** Sort keys, with as many in each long as fit. */
+  private static final class Words {
+    private final List<long[]> packed = new ArrayList<>(2);
+    private int freeBits;
+
+    /** Takes the array over. */
+    void add(long[] ranks, boolean descending) {
+      long least = Long.MAX_VALUE;
+      long most = Long.MIN_VALUE;
+      for (long rank : ranks) {
+        least = Math.min(least, rank);
+        most = Math.max(most, rank);
+      }
+      int bits = BucketSort.bitsOf(most - least);
+      // Complementing reverses the order. A key that needs the sign bit stays where it is.
+      long flip = descending ? -1 : 0;
+      long origin = bits == Long.SIZE ? 0 : descending ? ~most : least;
+      if (packed.isEmpty() || bits > freeBits) {
+        for (int row = 0; row < ranks.length; row++) {
+          ranks[row] = (ranks[row] ^ flip) - origin;
+        }
+        packed.add(ranks);
+        freeBits = Math.max(0, Long.SIZE - 1 - bits);
+      } else if (bits > 0) {
+        long[] word = packed.getLast();
+        for (int row = 0; row < ranks.length; row++) {
+          word[row] = (word[row] << bits) | ((ranks[row] ^ flip) - origin);
+        }
+        freeBits -= bits;
+      }
     }
-    Arrays.sort(packed);
-    int[] sorted = new int[order.length];
-    for (int i = 0; i < sorted.length; i++) {
-      sorted[i] = order[(int) (packed[i] & ((1L << rowBits) - 1))];
-      packed[i] = 0;
-    }
-    return sorted;
   }
 
-  /**
-   * Turns a key into longs that sort the same way: one for the place of NULLs, one for the value.
-   */
-  private static void addRanks(
-      Column column, Key key, List<long[]> ranks, Cancellation cancellation) {
-    long[] values = new long[column.size()];
+  /** Longs that sort as the cells do. That of a NULL is arbitrary. */
+  private static long[] ranks(Column column) {
+    long[] ranks = new long[column.size()];
     switch (column.type().kind().storage()) {
-      case LONG -> Arrays.setAll(values, column::getLong);
-      case DOUBLE ->
-          Arrays.setAll(
-              values,
-              row -> {
-                long bits = Double.doubleToLongBits(column.getDouble(row) + 0.0);
-                return bits ^ ((bits >> 63) & Long.MAX_VALUE);
-              });
-      case OBJECT -> rankObjects(column, values);
+      case LONG -> {
+        for (int row = 0; row < ranks.length; row++) {
+          ranks[row] = column.getLong(row);
+        }
+      }
+      case DOUBLE -> {
+        for (int row = 0; row < ranks.length; row++) {
+          long bits = Double.doubleToLongBits(column.getDouble(row) + 0.0);
+          ranks[row] = bits ^ ((bits >> 63) & Long.MAX_VALUE);
+        }
+      }
+      case OBJECT -> rankObjects(column, ranks);
     }
-    cancellation.checkCancelled();
-    if (key.descending()) {
-      for (int row = 0; row < values.length; row++) {
-        values[row] = ~values[row];
+    return ranks;
+  }
+
+  /** Gives 1 for each NULL and 0 for the rest, and makes the ranks of all NULLs equal. */
+  private static long[] takeNulls(Column column, long[] ranks) {
+    long[] nulls = new long[ranks.length];
+    for (int row = 0; row < ranks.length; row++) {
+      if (column.isNull(row)) {
+        nulls[row] = 1;
+        ranks[row] = 0;
       }
     }
-    if (column.mayHaveNulls()) {
-      long[] nulls = new long[values.length];
-      for (int row = 0; row < values.length; row++) {
-        nulls[row] = column.isNull(row) == key.nullsFirst() ? 0 : 1;
-        values[row] = column.isNull(row) ? 0 : values[row];
-      }
-      ranks.add(nulls);
-    }
-    ranks.add(values);
+    return nulls;
   }
 
   private static void rankObjects(Column column, long[] values) {
@@ -105,34 +115,5 @@ public record RowOrder(List<Key> keys) {
       rankOfNumber[numbers[distinct[rank]]] = rank;
     }
     Arrays.setAll(values, row -> rankOfNumber[numbers[row]]);
-  }
-
-  /**
-   * Gives the bits that the values need above their least, and subtracts it unless that overflows.
-   */
-  private static int rebase(long[] values) {
-    long least = Long.MAX_VALUE;
-    long most = Long.MIN_VALUE;
-    for (long value : values) {
-      least = Math.min(least, value);
-      most = Math.max(most, value);
-    }
-    int bits = bitsOf(most - least);
-    for (int i = 0; i < values.length && bits < Long.SIZE; i++) {
-      values[i] -= least;
-    }
-    return bits;
-  }
-
-  /** Replaces each value by a place among the sorted values, and gives the bits that those need. */
-  private static int densify(long[] values) {
-    long[] sorted = values.clone();
-    Arrays.sort(sorted);
-    Arrays.setAll(values, i -> Arrays.binarySearch(sorted, values[i]));
-    return bitsOf(values.length);
-  }
-
-  private static int bitsOf(long unsigned) {
-    return Long.SIZE - Long.numberOfLeadingZeros(unsigned);
   }
 }

@@ -35,6 +35,7 @@ public record Sorting(Operator input, RowOrder order, long limit, Narrowing outp
 
   private Table best(QueryRun run, Table rows, Table columns) {
     run.context().charge(rows.rowCount());
-    return columns.select(order.sort(rows, run.context()), (int) Math.min(limit, rows.rowCount()));
+    int count = (int) Math.min(limit, rows.rowCount());
+    return columns.select(order.sort(rows, count, run.context()), count);
   }
 }

@@ -8,8 +8,12 @@ import sqlrec.compiler.operator.Batches;
 /** Matches that lie in one table. */
 record KeyedMatches(KeyedRows found) implements Matches {
   @Override
-  public int count(int key) {
-    return found.end(key) - found.start(key);
+  public int[] counts(int[] keys) {
+    int[] counts = new int[keys.length];
+    for (int i = 0; i < counts.length; i++) {
+      counts[i] = keys[i] < 0 ? 0 : found.end(keys[i]) - found.start(keys[i]);
+    }
+    return counts;
   }
 
   @Override

@@ -6,7 +6,8 @@ import sqlrec.api.table.Table;
 
 /** The rows that a lookup found, for each key in the order asked. */
 public interface Matches {
-  int count(int key);
+  /** How many rows each of these keys has, in a new array; 0 for key -1. */
+  int[] counts(int[] keys);
 
   /**
    * For each i below {@code size}, the cell of match {@code ranks[i]} of {@code keys[i]}; NULL for

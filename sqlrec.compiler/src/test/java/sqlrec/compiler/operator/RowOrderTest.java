@@ -21,14 +21,18 @@ class RowOrderTest {
           new Field("wide", DataType.BIGINT),
           new Field("middle", DataType.BIGINT),
           new Field("real", DataType.DOUBLE),
-          new Field("text", DataType.VARCHAR));
+          new Field("text", DataType.VARCHAR),
+          new Field("spread", DataType.BIGINT),
+          new Field("score", DataType.DOUBLE));
   private static final List<List<Object>> CELLS =
       List.of(
           Arrays.asList(null, 1L, 2L, 3L),
           Arrays.asList(null, Long.MIN_VALUE, -1L, 0L, Long.MAX_VALUE),
           Arrays.asList(0L, 1L << 40, 1L << 55),
           Arrays.asList(null, Double.NEGATIVE_INFINITY, -1.5, -0.0, 0.0, 1e-300, Double.NaN),
-          Arrays.asList(null, "", "a", "ab", "\uFFFD", "🍵"));
+          Arrays.asList(null, "", "a", "ab", "\uFFFD", "🍵"),
+          List.of(new Random(1).longs(1000, -5000, 5000).boxed().toArray()),
+          List.of(new Random(2).doubles(200, -1, 10).boxed().toArray()));
 
   @Test
   void packedSortEqualsStableSortByComparison() {
@@ -51,14 +55,19 @@ class RowOrderTest {
               .map(key -> comparator(table, key))
               .reduce((left, right) -> 0, Comparator::thenComparing);
 
+      int[] expected =
+          IntStream.range(0, table.rowCount())
+              .boxed()
+              .sorted(reference)
+              .mapToInt(row -> row)
+              .toArray();
+      int limit = random.nextInt(table.rowCount() + 1);
       assertThat(new RowOrder(keys).sort(table, () -> {}))
           .as("round %d by %s", round, keys)
-          .isEqualTo(
-              IntStream.range(0, table.rowCount())
-                  .boxed()
-                  .sorted(reference)
-                  .mapToInt(row -> row)
-                  .toArray());
+          .isEqualTo(expected);
+      assertThat(Arrays.copyOf(new RowOrder(keys).sort(table, limit, () -> {}), limit))
+          .as("the first %d of round %d by %s", limit, round, keys)
+          .isEqualTo(Arrays.copyOf(expected, limit));
     }
   }
 

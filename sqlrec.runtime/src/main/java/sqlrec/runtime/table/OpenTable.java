@@ -203,7 +203,7 @@ final class OpenTable implements TableHandle {
     long start = System.nanoTime();
     lookupSize.record(keys.size());
     CompletableFuture<Matches> found =
-        cache == null ? read(keys).thenApply(Matches::of) : cache.lookup(keys);
+        cache == null ? read(keys).thenApply(Matches::of) : cache.lookup(keys, start);
     if (cache != null) {
       cacheSize.record((double) cache.size());
     }

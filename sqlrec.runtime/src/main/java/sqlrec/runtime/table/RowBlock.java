@@ -1,6 +1,5 @@
 package sqlrec.runtime.table;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.Column;
@@ -14,7 +13,9 @@ import sqlrec.compiler.query.Matches;
  * One key's rows in the cache, column after column in two arrays. A table of columns for each key
  * would cost several times the memory, and a cache miss of the processor for each of its objects.
  */
-final class RowBlock {
+sealed class RowBlock permits CachedRows.Entry {
+  private static final @Nullable Object[] NO_OBJECTS = {};
+
   final int count;
 
   /** Cells stored as LONG, and the bits of those stored as DOUBLE. */
@@ -23,12 +24,13 @@ final class RowBlock {
   private final @Nullable Object[] objects;
 
   /** Which of {@link #numbers} are NULL, if any is. */
-  private @Nullable BitSet nulls;
+  private final @Nullable BitSet nulls;
 
   RowBlock(Table rows, int start, int end, Layout layout) {
     count = end - start;
     numbers = new long[count * layout.numberColumns];
-    objects = new Object[count * layout.objectColumns];
+    objects = layout.objectColumns == 0 ? NO_OBJECTS : new Object[count * layout.objectColumns];
+    BitSet absent = null;
     for (int c = 0; c < layout.places.length; c++) {
       Column column = rows.column(c);
       TypeKind.Storage storage = column.type().kind().storage();
@@ -36,8 +38,8 @@ final class RowBlock {
         if (storage == TypeKind.Storage.OBJECT) {
           objects[at] = column.getObject(row);
         } else if (column.isNull(row)) {
-          nulls = nulls == null ? new BitSet() : nulls;
-          nulls.set(at);
+          absent = absent == null ? new BitSet() : absent;
+          absent.set(at);
         } else {
           numbers[at] =
               storage == TypeKind.Storage.LONG
@@ -46,6 +48,7 @@ final class RowBlock {
         }
       }
     }
+    nulls = absent;
   }
 
   /** Where each column of a schema lies among the numbers or the objects. */
@@ -76,8 +79,12 @@ final class RowBlock {
     }
 
     @Override
-    public int count(int key) {
-      return blocks[key].count;
+    public int[] counts(int[] keys) {
+      int[] counts = new int[keys.length];
+      for (int i = 0; i < counts.length; i++) {
+        counts[i] = keys[i] < 0 ? 0 : blocks[keys[i]].count;
+      }
+      return counts;
     }
 
     @Override
@@ -107,23 +114,44 @@ final class RowBlock {
 
     private Column numbers(DataType type, int place, int[] keys, int[] ranks, int size) {
       long[] cells = new long[size];
-      long[] nulls = null;
-      for (int i = 0; i < size; i++) {
-        RowBlock block = keys[i] < 0 ? null : blocks[keys[i]];
-        if (block == null
-            || (block.nulls != null && block.nulls.get(place * block.count + ranks[i]))) {
-          nulls = nulls == null ? new long[(size + 63) >>> 6] : nulls;
-          nulls[i >>> 6] |= 1L << i;
-        } else {
-          cells[i] = block.numbers[place * block.count + ranks[i]];
-        }
-      }
+      long[] nulls = copy(place, keys, ranks, cells) ? null : nulls(place, keys, ranks, size);
       if (type.kind().storage() == TypeKind.Storage.LONG) {
         return Column.ofLongs(type, cells, nulls, size);
       }
       double[] doubles = new double[size];
-      Arrays.setAll(doubles, i -> Double.longBitsToDouble(cells[i]));
+      for (int i = 0; i < size; i++) {
+        doubles[i] = Double.longBitsToDouble(cells[i]);
+      }
       return Column.ofDoubles(type, doubles, nulls, size);
+    }
+
+    /** Tells whether it is certain that no cell is NULL. */
+    private boolean copy(int place, int[] keys, int[] ranks, long[] cells) {
+      boolean complete = true;
+      for (int i = 0; i < cells.length; i++) {
+        if (keys[i] < 0) {
+          complete = false;
+        } else {
+          RowBlock block = blocks[keys[i]];
+          cells[i] = block.numbers[place * block.count + ranks[i]];
+          if (block.nulls != null) {
+            complete = false;
+          }
+        }
+      }
+      return complete;
+    }
+
+    private long[] nulls(int place, int[] keys, int[] ranks, int size) {
+      long[] nulls = new long[(size + 63) >>> 6];
+      for (int i = 0; i < size; i++) {
+        RowBlock block = keys[i] < 0 ? null : blocks[keys[i]];
+        if (block == null
+            || (block.nulls != null && block.nulls.get(place * block.count + ranks[i]))) {
+          nulls[i >>> 6] |= 1L << i;
+        }
+      }
+      return nulls;
     }
   }
 }

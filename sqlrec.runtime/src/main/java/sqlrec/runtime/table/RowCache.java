@@ -2,13 +2,11 @@ package sqlrec.runtime.table;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -20,28 +18,21 @@ import sqlrec.api.table.Schema;
 import sqlrec.compiler.query.Matches;
 
 /**
- * One table's rows by key. A key enters when its load starts, so concurrent misses share the load,
- * and a load that a write overtakes fills an entry that is no longer in the cache.
+ * One table's rows by key. Hits take no lock. Concurrent misses share a load, and a load that a
+ * write overtakes answers those who wait for it but is not kept.
  */
 final class RowCache {
-  private final Cache<Object, Entry> entries;
+  private final CachedRows cached;
   private final RowBlock.Layout layout;
+  private final long lifetimeNanos;
   private final Function<Column, CompletableFuture<KeyedRows>> loader;
   private final Meters.Counter hits;
 
-  /**
-   * Caffeine's clock, set once per batch: reading the real one would cost more than each lookup.
-   */
-  private volatile long now = System.nanoTime();
+  /** The keys being read from the store. Guarded by this. */
+  private final Map<Object, Awaited> loading = new HashMap<>();
 
-  private static final class Entry {
-    volatile @Nullable RowBlock rows;
-    volatile @Nullable CompletableFuture<Void> load;
-
-    Entry(CompletableFuture<Void> load) {
-      this.load = load;
-    }
-  }
+  /** One key of a load. */
+  private record Awaited(CompletableFuture<RowBlock[]> load, int place) {}
 
   RowCache(
       Schema schema,
@@ -49,110 +40,116 @@ final class RowCache {
       int capacity,
       Function<Column, CompletableFuture<KeyedRows>> loader,
       Meters.Counter hits) {
-    this.entries =
-        Caffeine.newBuilder()
-            .maximumSize(capacity)
-            .expireAfterWrite(lifetime)
-            .ticker(() -> now)
-            .executor(Runnable::run)
-            .build();
+    this.cached = new CachedRows(capacity);
     this.layout = new RowBlock.Layout(schema);
+    this.lifetimeNanos = lifetime.toNanos();
     this.loader = loader;
     this.hits = hits;
   }
 
-  CompletableFuture<Matches> lookup(Column keys) {
-    now = System.nanoTime();
+  /** The time is {@link System#nanoTime}'s. */
+  CompletableFuture<Matches> lookup(Column keys, long now) {
     RowBlock[] blocks = new RowBlock[keys.size()];
-    int missing = 0;
-    for (int i = 0; i < blocks.length; i++) {
-      Entry entry = entries.getIfPresent(keyAt(keys, i));
-      RowBlock rows = entry == null ? null : entry.rows;
-      if (rows == null) {
-        missing++;
-      } else {
-        blocks[i] = rows;
-      }
-    }
+    int missing = cached.findAll(keys, now, blocks);
     hits.add(blocks.length - missing);
     return missing == 0
         ? CompletableFuture.completedFuture(new RowBlock.Found(blocks, layout))
-        : complete(keys, blocks, missing);
+        : complete(keys, now, blocks, missing);
   }
 
-  void evict(Column keys) {
-    for (int i = 0; i < keys.size(); i++) {
-      entries.invalidate(keyAt(keys, i));
+  synchronized void evict(Column keys) {
+    for (int row = 0; row < keys.size(); row++) {
+      cached.remove(keys, row);
+      loading.remove(keyAt(keys, row));
     }
   }
 
-  void clear() {
-    entries.invalidateAll();
+  synchronized void clear() {
+    cached.clear();
+    loading.clear();
   }
 
   long size() {
-    return entries.estimatedSize();
+    return cached.size();
   }
 
   /** Loads the keys that nobody is loading, and waits for those and for the rest. */
-  private CompletableFuture<Matches> complete(Column keys, RowBlock[] blocks, int missing) {
-    Entry[] awaited = new Entry[blocks.length];
-    CompletableFuture<Void> ownLoad = new CompletableFuture<>();
-    Set<CompletableFuture<Void>> loads = Collections.newSetFromMap(new IdentityHashMap<>());
+  private CompletableFuture<Matches> complete(
+      Column keys, long now, RowBlock[] blocks, int missing) {
+    int[] rows = new int[missing];
+    for (int row = 0, count = 0; count < missing; row++) {
+      rows[count] = row;
+      count += blocks[row] == null ? 1 : 0;
+    }
+    Column wanted = keys.select(rows, missing);
+    RowBlock[] arrived = new RowBlock[missing];
+    Awaited[] awaited = new Awaited[missing];
+    CompletableFuture<RowBlock[]> ownLoad = new CompletableFuture<>();
+    Set<CompletableFuture<?>> loads = Collections.newSetFromMap(new IdentityHashMap<>(2));
     int[] own = new int[missing];
     int ownCount = 0;
-    for (int i = 0; i < blocks.length; i++) {
-      if (blocks[i] == null) {
-        Entry fresh = new Entry(ownLoad);
-        Entry other = entries.asMap().putIfAbsent(keyAt(keys, i), fresh);
-        awaited[i] = other == null ? fresh : other;
-        if (other == null) {
-          own[ownCount++] = i;
-        }
-        CompletableFuture<Void> load = awaited[i].load;
-        if (load != null) {
-          loads.add(load);
+    synchronized (this) {
+      cached.findAll(wanted, now, arrived);
+      for (int i = 0; i < missing; i++) {
+        if (arrived[i] == null) {
+          Awaited fresh = new Awaited(ownLoad, ownCount);
+          Awaited other = loading.putIfAbsent(keyAt(wanted, i), fresh);
+          awaited[i] = other == null ? fresh : other;
+          loads.add(awaited[i].load());
+          if (other == null) {
+            own[ownCount++] = i;
+          }
         }
       }
     }
     if (ownCount > 0) {
-      load(
-          keys.select(own, ownCount),
-          Arrays.stream(own, 0, ownCount).mapToObj(i -> awaited[i]).toList(),
-          ownLoad);
+      load(wanted.select(own, ownCount), now, ownLoad);
     }
     return CompletableFuture.allOf(loads.toArray(CompletableFuture[]::new))
         .thenApply(
             _ -> {
-              Arrays.setAll(
-                  blocks, i -> blocks[i] != null ? blocks[i] : requireNonNull(awaited[i].rows));
+              for (int i = 0; i < missing; i++) {
+                blocks[rows[i]] =
+                    arrived[i] != null ? arrived[i] : awaited[i].load().join()[awaited[i].place()];
+              }
               return new RowBlock.Found(blocks, layout);
             });
   }
 
-  private void load(Column keys, List<Entry> targets, CompletableFuture<Void> done) {
+  private void load(Column keys, long now, CompletableFuture<RowBlock[]> load) {
     var _ =
         loader
             .apply(keys)
-            .thenAccept(
+            .thenApply(
                 found -> {
-                  for (int i = 0; i < targets.size(); i++) {
-                    targets.get(i).rows =
-                        new RowBlock(found.rows(), found.start(i), found.end(i), layout);
-                    targets.get(i).load = null;
+                  CachedRows.Entry[] entries = new CachedRows.Entry[keys.size()];
+                  for (int row = 0; row < entries.length; row++) {
+                    entries[row] =
+                        new CachedRows.Entry(keys, row, found, layout, now + lifetimeNanos);
                   }
+                  return entries;
                 })
             .whenComplete(
-                (_, failure) -> {
-                  if (failure == null) {
-                    done.complete(null);
-                    return;
-                  }
-                  for (int i = 0; i < targets.size(); i++) {
-                    entries.asMap().remove(keyAt(keys, i), targets.get(i));
-                  }
-                  done.completeExceptionally(failure);
+                (entries, failure) -> {
+                  settle(keys, now, load, entries);
+                  boolean _ =
+                      failure == null
+                          ? load.complete(entries)
+                          : load.completeExceptionally(failure);
                 });
+  }
+
+  /** Ends a load, and keeps the entries whose keys nobody has written meanwhile. */
+  private synchronized void settle(
+      Column keys,
+      long now,
+      CompletableFuture<RowBlock[]> load,
+      CachedRows.Entry @Nullable [] entries) {
+    for (int row = 0; row < keys.size(); row++) {
+      if (loading.remove(keyAt(keys, row), new Awaited(load, row)) && entries != null) {
+        cached.put(entries[row], now);
+      }
+    }
   }
 
   private static Object keyAt(Column keys, int row) {
