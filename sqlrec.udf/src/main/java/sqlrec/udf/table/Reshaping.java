@@ -39,6 +39,9 @@ public final class Reshaping {
   }
 
   private static Table without(Table input, Column keys, Column seenKeys) {
+    if (SeenIntegers.suits(keys) && SeenIntegers.suits(seenKeys)) {
+      return new SeenIntegers(seenKeys).dropFrom(input, keys);
+    }
     KeyIndex seen = new KeyIndex(keys.type(), seenKeys.type(), seenKeys.size());
     for (int row = 0; row < seenKeys.size(); row++) {
       seen.add(seenKeys, row);
