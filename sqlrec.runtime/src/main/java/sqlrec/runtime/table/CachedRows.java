@@ -22,7 +22,7 @@ final class CachedRows {
   /** Chains. Readers race with changes, and see a removal since it writes this field again. */
   private volatile @Nullable Entry[] slots = new Entry[FIRST_SLOTS];
 
-  private volatile int size;
+  private int size;
   private @Nullable Entry oldest;
   private @Nullable Entry newest;
 
@@ -51,6 +51,7 @@ final class CachedRows {
     this.capacity = capacity;
   }
 
+  /** Without the lock, an estimate. */
   int size() {
     return size;
   }
@@ -90,7 +91,7 @@ final class CachedRows {
     }
     chain(slots, entry);
     enqueue(entry);
-    size = size + 1;
+    size++;
   }
 
   void remove(Column keys, int row) {
@@ -140,7 +141,7 @@ final class CachedRows {
     }
     entry.next = null;
     dequeue(entry);
-    size = size - 1;
+    size--;
     slots = chains;
   }
 
