@@ -3,56 +3,93 @@ package sqlrec.udf.ranking;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import sqlrec.api.table.Column;
+import sqlrec.api.table.FloatVector;
 import sqlrec.api.table.Table;
 import sqlrec.udf.support.Numbers;
 import sqlrec.udf.support.Refusals;
 import sqlrec.udf.support.Vectors;
 
-/**
- * The rows of a table that have both a vector and a score.
- *
- * @param rows where each candidate is in the table
- * @param vectors scaled to unit length, except those too short to have a direction
- * @param squaredLengths exactly 1 for a scaled vector, so that rounding breaks no tie
- */
-record Candidates(int[] rows, double[][] vectors, double[] squaredLengths, double[] scores) {
+/** The rows of a table that have both a vector and a score. For one thread. */
+final class Candidates {
   private static final double NEGLIGIBLE_LENGTH = 1e-10;
 
-  static Candidates of(Table table, int vectorColumn, int scoreColumn) {
-    Column vectorCells = table.column(vectorColumn);
+  private final Column vectorCells;
+  private final int[] rows;
+  private final double[] scores;
+  private final boolean[] hasDirection;
+
+  /** Scaled to unit length if they have a direction. Those of floats are made on first use. */
+  private final double[][] vectors;
+
+  private int size;
+  private int dimension;
+
+  Candidates(Table table, int vectorColumn, int scoreColumn) {
+    vectorCells = table.column(vectorColumn);
+    rows = new int[table.rowCount()];
+    scores = new double[rows.length];
+    hasDirection = new boolean[rows.length];
+    vectors = new double[rows.length][];
     Column scoreCells = table.column(scoreColumn);
-    int[] rows =
-        IntStream.range(0, table.rowCount())
-            .filter(row -> !vectorCells.isNull(row) && !scoreCells.isNull(row))
-            .toArray();
-    double[][] vectors = new double[rows.length][];
-    double[] squaredLengths = new double[rows.length];
-    double[] scores = new double[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      double[] vector = Vectors.components((List<?>) requireNonNull(vectorCells.get(rows[i])));
-      vectors[i] = vector;
-      Vectors.requireSameDimension(vectors[0].length, vector.length);
-      squaredLengths[i] = Vectors.normalise(vector, NEGLIGIBLE_LENGTH) ? 1 : 0;
-      Object score = requireNonNull(scoreCells.get(rows[i]));
-      scores[i] =
-          score instanceof Number number
-              ? number.doubleValue()
-              : Numbers.real(table.schema().name(scoreColumn), (String) score);
-      if (!Double.isFinite(scores[i]) || !Double.isFinite(Vectors.dot(vector, vector))) {
-        throw Refusals.badValue(
-            "the vector or score of row " + (rows[i] + 1) + " is NaN or infinite");
+    for (int row = 0; row < rows.length; row++) {
+      Object score = scoreCells.get(row);
+      if (score != null && vectorCells.getObject(row) instanceof List<?> vector) {
+        add(
+            row,
+            vector,
+            score instanceof Number number
+                ? number.doubleValue()
+                : Numbers.real(table.schema().name(scoreColumn), (String) score));
       }
     }
-    return new Candidates(rows, vectors, squaredLengths, scores);
+  }
+
+  private void add(int row, List<?> vector, double score) {
+    int candidate = size++;
+    rows[candidate] = row;
+    scores[candidate] = score;
+    dimension = candidate == 0 ? vector.size() : dimension;
+    Vectors.requireSameDimension(dimension, vector.size());
+    double squares =
+        vector instanceof FloatVector ? Vectors.dot(vector, vector) : cosine(candidate, candidate);
+    if (!Double.isFinite(score) || !Double.isFinite(squares)) {
+      throw Refusals.badValue("the vector or score of row " + (row + 1) + " is NaN or infinite");
+    }
+    hasDirection[candidate] = Math.sqrt(squares) > NEGLIGIBLE_LENGTH;
   }
 
   int size() {
-    return rows.length;
+    return size;
+  }
+
+  int dimension() {
+    return dimension;
+  }
+
+  /** Where a candidate is in the table. */
+  int row(int candidate) {
+    return rows[candidate];
+  }
+
+  double score(int candidate) {
+    return scores[candidate];
+  }
+
+  boolean hasDirection(int candidate) {
+    return hasDirection[candidate];
   }
 
   double cosine(int one, int other) {
-    return Vectors.dot(vectors[one], vectors[other]);
+    return Vectors.dot(vector(one), vector(other));
+  }
+
+  private double[] vector(int candidate) {
+    if (vectors[candidate] == null) {
+      vectors[candidate] =
+          Vectors.components((List<?>) requireNonNull(vectorCells.getObject(rows[candidate])));
+      Vectors.normalise(vectors[candidate], NEGLIGIBLE_LENGTH);
+    }
+    return vectors[candidate];
   }
 }

@@ -54,10 +54,8 @@ public enum RecommendationScalar implements Family {
               .gives(DOUBLE, a -> Vectors.dot(a.list(0), a.list(1)));
       case COSINE ->
           call.takes(call.vector(0), call.vector(1))
-              .gives(
-                  DOUBLE,
-                  a -> Math.clamp(Vectors.dot(unit(a.list(0)), unit(a.list(1))), -1.0, 1.0));
-      case L2_NORM -> call.takes(call.vector(0)).gives(VECTOR, a -> boxed(unit(a.list(0))));
+              .gives(DOUBLE, a -> Vectors.cosine(a.list(0), a.list(1)));
+      case L2_NORM -> call.takes(call.vector(0)).gives(VECTOR, a -> boxed(Vectors.unit(a.list(0))));
       case RANDOM_VEC -> call.takes(VARCHAR).gives(VECTOR, a -> randomVector(a.text(0)));
       case ARRAY_CONTAINS ->
           call.takesArrayAndElement()
@@ -108,12 +106,6 @@ public enum RecommendationScalar implements Family {
             .toArray();
     Vectors.normalise(vector, 0);
     return boxed(vector);
-  }
-
-  private static double[] unit(List<?> vector) {
-    double[] components = Vectors.components(vector);
-    Vectors.normalise(components, 0);
-    return components;
   }
 
   private static List<Double> boxed(double[] vector) {

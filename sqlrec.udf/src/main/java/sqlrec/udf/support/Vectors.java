@@ -8,6 +8,8 @@ import sqlrec.api.table.TypeKind;
 
 /** Arithmetic on arrays of numbers, in double precision. */
 public final class Vectors {
+  private static final DotProducts DOT = DotProducts.fastest();
+
   private Vectors() {}
 
   /** Whether cells of this type are vectors. A bare NULL passes for one. */
@@ -43,20 +45,30 @@ public final class Vectors {
     float[] a = leftFloats.values();
     float[] b = rightFloats.values();
     requireSameDimension(a.length, b.length);
-    double sum = 0;
-    for (int i = 0; i < a.length; i++) {
-      sum += (double) a[i] * b[i];
-    }
-    return sum;
+    return DOT.of(a, b);
   }
 
   public static double dot(double[] a, double[] b) {
     requireSameDimension(a.length, b.length);
-    double sum = 0;
-    for (int i = 0; i < a.length; i++) {
-      sum += a[i] * b[i];
+    return DOT.of(a, b);
+  }
+
+  /** It is 0 with a zero vector. */
+  public static double cosine(List<?> left, List<?> right) {
+    if (!(left instanceof FloatVector && right instanceof FloatVector)) {
+      return Math.clamp(dot(unit(left), unit(right)), -1.0, 1.0);
     }
-    return sum;
+    // No product of floats leaves the range of a double, so these need no scaling first.
+    double product = dot(left, right);
+    double squares = dot(left, left) * dot(right, right);
+    return squares == 0 ? 0 : Math.clamp(product / Math.sqrt(squares), -1.0, 1.0);
+  }
+
+  /** The components scaled to unit length, in a new array. A zero vector is unchanged. */
+  public static double[] unit(List<?> vector) {
+    double[] components = components(vector);
+    normalise(components, 0);
+    return components;
   }
 
   /** Scales a vector to unit length in place, unless its length is at most {@code negligible}. */

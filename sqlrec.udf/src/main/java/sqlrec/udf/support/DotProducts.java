@@ -1,0 +1,36 @@
+package sqlrec.udf.support;
+
+/**
+ * Dot products of arrays of one length, in double precision. Every implementation keeps eight
+ * running sums and adds them up in one order, so that no ranking depends on the machine.
+ */
+interface DotProducts {
+  int SUMS = 8;
+
+  double of(float[] a, float[] b);
+
+  double of(double[] a, double[] b);
+
+  /** The Vector API's if the JVM was started with it and the processor has 256-bit registers. */
+  static DotProducts fastest() {
+    return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
+            && SimdDotProducts.suitsProcessor()
+        ? new SimdDotProducts()
+        : new ScalarDotProducts();
+  }
+
+  /** Adds the products that were too few to fill all running sums. */
+  static double finish(double sum, float[] a, float[] b) {
+    for (int i = a.length & -SUMS; i < a.length; i++) {
+      sum += (double) a[i] * b[i];
+    }
+    return sum;
+  }
+
+  static double finish(double sum, double[] a, double[] b) {
+    for (int i = a.length & -SUMS; i < a.length; i++) {
+      sum += a[i] * b[i];
+    }
+    return sum;
+  }
+}
