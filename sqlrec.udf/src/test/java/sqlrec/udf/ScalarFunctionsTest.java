@@ -144,7 +144,10 @@ class ScalarFunctionsTest {
     gives(4, "locate", "b", "🍵b🍵b", 3);
     gives("🍺", "btrim", "🍵x🍺🍵", "x🍵");
     gives(list("a", "🍵"), "split", "a🍵", "");
-    gives("x🍺", "translate3", "🍵ab", "🍵ab", "x🍺");
+    gives(true, "is_alpha", "é𠀀");
+    gives(false, "is_digit", "");
+    gives(false, "is_decimal", "1.2.3");
+    gives("x🍺", "translate", "🍵ab", "🍵ab", "x🍺");
     gives(list("\uFFFD", "🍵"), "array_sort", list("🍵", "\uFFFD"));
   }
 

@@ -3,11 +3,14 @@ package sqlrec.compiler.aggregate;
 import java.math.BigDecimal;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
@@ -25,19 +28,25 @@ public final class AggregateFunctions {
   private AggregateFunctions() {}
 
   /**
-   * A maker of accumulators, or null if the function is left to Calcite.
+   * A maker of accumulators, which refuses a function that we do not have.
    *
    * @param columnOf from a field of the aggregate's input to its column in {@code input}
+   * @param takesJson whether the last argument is JSON text that another JSON function made
    */
-  public static @Nullable Function<QueryRun, Accumulator> of(
-      AggregateCall call, ImmutableBitSet groupSet, Schema input, IntUnaryOperator columnOf) {
+  public static Function<QueryRun, Accumulator> of(
+      AggregateCall call,
+      ImmutableBitSet groupSet,
+      Schema input,
+      IntUnaryOperator columnOf,
+      boolean takesJson) {
     int[] arguments = call.getArgList().stream().mapToInt(columnOf::applyAsInt).toArray();
-    Supplier<Accumulator> plain = plain(call, groupSet, input, arguments);
-    if (plain == null || call.distinctKeys != null) {
-      return null;
+    RowOrder order = Orderings.of(call.getCollation().getFieldCollations(), columnOf);
+    Supplier<Accumulator> common = plain(call, groupSet, input, arguments);
+    Supplier<Accumulator> plain = common != null ? common : rare(call, arguments, order, takesJson);
+    if (call.distinctKeys != null) {
+      throw new SqlRecException(ErrorCode.UNSUPPORTED, "WITHIN DISTINCT is not supported");
     }
     int filter = call.hasFilter() ? columnOf.applyAsInt(call.filterArg) : -1;
-    RowOrder order = Orderings.of(call.getCollation().getFieldCollations(), columnOf);
     return run -> {
       Accumulator accumulator = plain.get();
       accumulator = call.isDistinct() ? Modifiers.distinct(accumulator, arguments) : accumulator;
@@ -55,10 +64,13 @@ public final class AggregateFunctions {
     SqlKind kind = call.getAggregation().getKind();
     int first = arguments.length == 0 ? -1 : arguments[0];
     return switch (kind) {
-      case COUNT -> () -> new Count(arguments);
+      case COUNT, REGR_COUNT -> () -> new Count(arguments);
       case GROUPING -> () -> grouping(call, groupSet);
       case SUM, AVG -> sum(first, type, kind == SqlKind.AVG);
       case MIN, MAX -> extreme(first, type, kind == SqlKind.MIN ? -1 : 1);
+      case BIT_AND -> bits(first, type, (left, right) -> left & right);
+      case BIT_OR -> bits(first, type, (left, right) -> left | right);
+      case BIT_XOR -> bits(first, type, (left, right) -> left ^ right);
       case ANY_VALUE, FIRST_VALUE -> () -> new ObjectFold(first, type, (held, cell) -> held);
       case LAST_VALUE -> () -> new ObjectFold(first, type, (held, cell) -> cell);
       case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
@@ -77,6 +89,39 @@ public final class AggregateFunctions {
                   kind == SqlKind.COLLECT || call.ignoreNulls());
       default -> null;
     };
+  }
+
+  private static Supplier<Accumulator> rare(
+      AggregateCall call, int[] arguments, RowOrder order, boolean takesJson) {
+    String name = call.getAggregation().getName();
+    SqlKind kind = call.getAggregation().getKind();
+    boolean isPercentile = call.getAggregation().isPercentile();
+    int[] columns =
+        isPercentile ? new int[] {arguments[0], order.keys().getFirst().column()} : arguments;
+    Supplier<RowFold.State> state =
+        switch (kind) {
+          case ARG_MAX -> () -> new Statistics.AtExtreme(1);
+          case ARG_MIN -> () -> new Statistics.AtExtreme(-1);
+          case MODE -> Statistics.Mode::new;
+          case PERCENTILE_CONT, PERCENTILE_DISC ->
+              () -> new Statistics.Percentile(kind == SqlKind.PERCENTILE_CONT);
+          case JSON_ARRAYAGG, JSON_OBJECTAGG ->
+              () ->
+                  new JsonAggregate(
+                      kind == SqlKind.JSON_OBJECTAGG, name.endsWith("NULL_ON_NULL"), takesJson);
+          default -> {
+            if (!name.matches("CORR|COVAR_POP|COVAR_SAMP|REGR_SXX|REGR_SYY")) {
+              throw new SqlRecException(ErrorCode.UNSUPPORTED, name + " is not supported here");
+            }
+            yield () -> new Statistics.Comoments(name);
+          }
+        };
+    return () -> new RowFold(columns, Types.of(call.getType()), state);
+  }
+
+  private static @Nullable Supplier<Accumulator> bits(
+      int argument, DataType type, LongBinaryOperator operator) {
+    return type.kind().isInteger() ? () -> new LongFold(argument, type, operator) : null;
   }
 
   private static Supplier<Accumulator> sum(int argument, DataType type, boolean averages) {

@@ -2,40 +2,32 @@ package sqlrec.compiler.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.function.IntPredicate;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.volcano.VolcanoPlanner;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import sqlrec.api.ErrorCode;
-import sqlrec.api.Spelling;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlWith;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.compiler.Environment;
 
 /** Validates a query and turns it into relational algebra. Errors point into the user's text. */
 public final class Analyzer {
-  private static final Pattern NO_COLUMN =
-      Pattern.compile(
-          "(?:Column|Unknown identifier|Unknown field) '(.*?)'(?: not found in (?:any table|table '(.*)'))?");
-  private static final Pattern NO_TABLE =
-      Pattern.compile("(?:Object|Table) '(.*?)' not found(?: within '(.*)')?.*");
-  private static final Pattern NO_FUNCTION =
-      Pattern.compile("No match found for function signature (.*?)(\\(.*)");
-
   private final Environment environment;
   private final String database;
   private final Collection<Source> cacheTables;
@@ -47,25 +39,38 @@ public final class Analyzer {
   }
 
   public RelRoot analyze(SqlNode query, SqlText source) {
+    SqlKind outermost = outermost(query);
     TypeRules types = new TypeRules();
     NameResolver names = NameResolver.of(query, environment, database, cacheTables, types);
+    Validator validator = new Validator(new OperatorTable(environment), names, types);
     try {
-      Validator validator = new Validator(new OperatorTable(environment), names, types);
       SqlNode validated = validator.validate(query);
-      return new Converter(validator, names, newCluster(types))
-          .convertQuery(validated, false, true);
+      RelRoot root =
+          new Converter(validator, names, newCluster(types)).convertQuery(validated, false, true);
+      new RandomCalls().check(root.rel);
+      return root.withRel(GroupKey.reveal(root.rel)).withKind(outermost);
     } catch (PackFunction.Misplaced e) {
       throw SqlRecException.from(e).at(source.at(e.place.getLineNum(), e.place.getColumnNum()));
     } catch (CalciteContextException e) {
-      throw explain(String.valueOf(requireNonNull(e.getCause()).getMessage()), names)
+      throw new Rewording(environment, database, cacheTables, validator)
+          .of(String.valueOf(requireNonNull(e.getCause()).getMessage()))
           .at(e.getPosLine() > 0 ? source.at(e.getPosLine(), e.getPosColumn()) : source.start());
     }
+  }
+
+  /** WITH, ORDER BY and LIMIT belong to the query that they stand beside. */
+  private static SqlKind outermost(SqlNode query) {
+    return switch (query) {
+      case SqlOrderBy ordered -> outermost(ordered.query);
+      case SqlWith with -> outermost(with.body);
+      default -> query.getKind();
+    };
   }
 
   public static RelOptCluster newCluster(RelDataTypeFactory types) {
     VolcanoPlanner planner = new VolcanoPlanner();
     planner.addRelTraitDef(ConventionTraitDef.INSTANCE);
-    RelOptCluster cluster = RelOptCluster.create(planner, new RexBuilder(types));
+    RelOptCluster cluster = RelOptCluster.create(planner, new CountKeepingBuilder(types));
     // The default handlers are compiled on first use, which would add a second to start-up.
     cluster.setMetadataQuerySupplier(
         () ->
@@ -74,56 +79,20 @@ public final class Analyzer {
     return cluster;
   }
 
-  private SqlRecException explain(String message, NameResolver names) {
-    Matcher column = NO_COLUMN.matcher(message);
-    if (column.matches()) {
-      String table =
-          column.group(2) != null
-              ? column.group(2)
-              : names.named().size() == 1 ? names.named().getFirst().name() : null;
-      List<String> known =
-          names.named().stream().flatMap(source -> source.schema().names().stream()).toList();
-      return notFound(
-          "no column `" + column.group(1) + "`" + (table == null ? "" : " in `" + table + "`"),
-          column.group(1),
-          known);
+  /** Calcite makes COUNT(x) a COUNT(*) if it believes that x is never NULL, and it can be wrong. */
+  private static final class CountKeepingBuilder extends RexBuilder {
+    CountKeepingBuilder(RelDataTypeFactory types) {
+      super(types);
     }
-    Matcher table = NO_TABLE.matcher(message);
-    if (table.matches()) {
-      List<String> known =
-          new ArrayList<>(
-              environment.tableNames(table.group(2) == null ? database : table.group(2)));
-      cacheTables.forEach(cached -> known.add(cached.name()));
-      return notFound(
-          "no table `"
-              + table.group(1)
-              + "`"
-              + (table.group(2) == null ? "" : " in database `" + table.group(2) + "`"),
-          table.group(1),
-          known);
-    }
-    Matcher function = NO_FUNCTION.matcher(message);
-    if (function.matches()) {
-      String name = function.group(1).toLowerCase(Locale.ROOT);
-      List<String> known =
-          Stream.concat(
-                  environment.scalarFunctions().keySet().stream(), OperatorTable.standardNames())
-              .sorted()
-              .toList();
-      if (environment.tableFunctions().containsKey(name)) {
-        return new SqlRecException(
-            ErrorCode.INVALID, "`" + name + "` is a table function; use it with CALL");
-      }
-      return known.contains(name)
-          ? new SqlRecException(
-              ErrorCode.INVALID, "function `" + name + "` does not take " + function.group(2))
-          : notFound("no function `" + function.group(1) + "`", name, known);
-    }
-    return new SqlRecException(
-        ErrorCode.INVALID, message.replace("RecordType", "ROW").replaceAll("\\s*\\R\\s*", " or "));
-  }
 
-  private static SqlRecException notFound(String message, String name, List<String> known) {
-    return new SqlRecException(ErrorCode.NOT_FOUND, message + Spelling.hint(name, known));
+    @Override
+    public RexNode addAggCall(
+        AggregateCall call,
+        int groupCount,
+        List<AggregateCall> calls,
+        Map<AggregateCall, RexNode> known,
+        IntPredicate isNullable) {
+      return super.addAggCall(call, groupCount, calls, known, _ -> true);
+    }
   }
 }

@@ -1,6 +1,5 @@
 package sqlrec.compiler.analysis;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -21,17 +20,14 @@ import sqlrec.compiler.query.TableAccess;
 
 /** Finds tables for the validator: cache tables first, then the current database. */
 final class NameResolver extends CalciteCatalogReader {
-  private final List<Source> named;
 
-  private NameResolver(
-      CalciteSchema root, String database, RelDataTypeFactory types, List<Source> named) {
+  private NameResolver(CalciteSchema root, String database, RelDataTypeFactory types) {
     super(
         root,
         SqlNameMatchers.withCaseSensitive(false),
         List.of(List.of(), List.of(database)),
         types,
         CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false"));
-    this.named = named;
   }
 
   /** Offers Calcite only the tables whose names occur in the query, however large the catalog. */
@@ -50,30 +46,19 @@ final class NameResolver extends CalciteCatalogReader {
             return null;
           }
         });
-    List<Source> named = new ArrayList<>();
     CalciteSchema root = CalciteSchema.createRootSchema(false, false);
     cacheTables.stream()
         .filter(table -> words.contains(table.name()))
-        .forEach(
-            table -> {
-              root.add(table.name(), table);
-              named.add(table);
-            });
+        .forEach(table -> root.add(table.name(), table));
     for (String name : environment.databases()) {
       CalciteSchema schema = root.add(name, new AbstractSchema());
       for (String word : words) {
         TableAccess table = environment.table(name, word);
         if (table != null) {
-          named.add(Source.stored(table));
-          schema.add(table.definition().name(), named.getLast());
+          schema.add(table.definition().name(), Source.stored(table));
         }
       }
     }
-    return new NameResolver(root, database, types, named);
-  }
-
-  /** The tables whose names occur in the query. */
-  List<Source> named() {
-    return named;
+    return new NameResolver(root, database, types);
   }
 }

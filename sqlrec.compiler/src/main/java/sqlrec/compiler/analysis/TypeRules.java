@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where our types differ from Calcite's defaults. */
 public final class TypeRules extends JavaTypeFactoryImpl {
-  private static final int DECIMAL_DIGITS = 38;
+  static final int DECIMAL_DIGITS = 38;
 
   public TypeRules() {
     super(new Derivations());
@@ -31,13 +31,42 @@ public final class TypeRules extends JavaTypeFactoryImpl {
     return super.createSqlType(name == SqlTypeName.FLOAT ? SqlTypeName.REAL : name);
   }
 
-  /** Mixed strings have no length, so that none is padded or cut to fit another. */
+  /** Elements always admit NULL: Calcite loses track of which do, and then drops NULL checks. */
+  @Override
+  public RelDataType createArrayType(RelDataType element, long maxCardinality) {
+    return super.createArrayType(createTypeWithNullability(element, true), maxCardinality);
+  }
+
+  @Override
+  public RelDataType createMapType(RelDataType key, RelDataType value) {
+    return super.createMapType(key, createTypeWithNullability(value, true));
+  }
+
+  /**
+   * Mixed strings have no length, so that none is padded or cut to fit another. Mixed decimals keep
+   * the longest fraction, which Calcite rounds off beside a wide one such as a SUM.
+   */
   @Override
   public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
     RelDataType common = super.leastRestrictive(types, rule);
-    return common != null && SqlTypeUtil.isCharacter(common)
-        ? createTypeWithNullability(createSqlType(SqlTypeName.VARCHAR), common.isNullable())
-        : common;
+    if (common == null) {
+      return null;
+    }
+    boolean nullable = common.isNullable() || types.stream().anyMatch(RelDataType::isNullable);
+    if (SqlTypeUtil.isCharacter(common)) {
+      common = createSqlType(SqlTypeName.VARCHAR);
+    } else if (SqlTypeUtil.isDecimal(common)) {
+      int scale =
+          types.stream()
+              .filter(SqlTypeUtil::isDecimal)
+              .mapToInt(RelDataType::getScale)
+              .max()
+              .orElse(0);
+      common =
+          createSqlType(
+              SqlTypeName.DECIMAL, common.getPrecision(), Math.max(scale, common.getScale()));
+    }
+    return createTypeWithNullability(common, nullable);
   }
 
   private static final class Derivations extends RelDataTypeSystemImpl {

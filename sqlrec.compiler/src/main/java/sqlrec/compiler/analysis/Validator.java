@@ -1,27 +1,42 @@
 package sqlrec.compiler.analysis;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.Resources;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeCoercionRule;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorException;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
-import sqlrec.api.ErrorCode;
-import sqlrec.api.SqlRecException;
 
 /** Calcite's validator, with the rewrites that keep it from wrong answers. */
 final class Validator extends SqlValidatorImpl {
@@ -33,6 +48,13 @@ final class Validator extends SqlValidatorImpl {
         }
       };
 
+  private static final SqlTypeCoercionRule CASTS = casts();
+
+  private final Respellings respellings = new Respellings();
+  private final List<String> withNames = new ArrayList<>();
+  private @Nullable SelectScope failedScope;
+  private @Nullable SqlNode failedNode;
+
   Validator(OperatorTable operators, NameResolver names, RelDataTypeFactory types) {
     super(
         operators,
@@ -41,60 +63,132 @@ final class Validator extends SqlValidatorImpl {
         SqlValidator.Config.DEFAULT
             .withConformance(CONFORMANCE)
             .withIdentifierExpansion(true)
+            .withTypeCoercionFactory(Coercion::new)
+            .withTypeCoercionRules(CASTS)
             .withDefaultNullCollation(NullCollation.HIGH));
+  }
+
+  /** After a failure, the innermost SELECT that it is in. */
+  @Nullable SelectScope failedScope() {
+    return failedScope;
+  }
+
+  /** After a failure, whether it is at a name with a dot. */
+  boolean failedAtQualifiedName() {
+    return failedNode instanceof SqlIdentifier name && !name.isSimple();
+  }
+
+  /** The names that WITH has given. */
+  List<String> withNames() {
+    return withNames;
+  }
+
+  static SqlDataTypeSpec timestampType(SqlParserPos place) {
+    return new SqlDataTypeSpec(new SqlBasicTypeNameSpec(SqlTypeName.TIMESTAMP, place), place);
   }
 
   @Override
   protected @Nullable SqlNode performUnconditionalRewrites(
       @Nullable SqlNode node, boolean underFrom) {
-    if (node instanceof SqlCall over
-        && over.getKind() == SqlKind.OVER
-        && over.operand(0) instanceof SqlCall filter
-        && filter.getKind() == SqlKind.FILTER) {
-      over.setOperand(0, foldFilter(filter.operand(0), filter.operand(1)));
+    if (node instanceof SqlWithItem item) {
+      withNames.add(item.name.getSimple());
     }
-    return super.performUnconditionalRewrites(node, underFrom);
+    return super.performUnconditionalRewrites(
+        node instanceof SqlCall call ? respellings.apply(call) : node, underFrom);
   }
 
-  /** Calcite drops a window aggregate's FILTER, so it becomes a CASE around the first argument. */
-  private static SqlNode foldFilter(SqlCall aggregate, SqlNode condition) {
-    SqlParserPos place = aggregate.getParserPosition();
-    if (!Set.of(
-            "COUNT",
-            "SUM",
-            "AVG",
-            "MIN",
-            "MAX",
-            "LISTAGG",
-            "STDDEV",
-            "STDDEV_POP",
-            "STDDEV_SAMP",
-            "VARIANCE",
-            "VAR_POP",
-            "VAR_SAMP")
-        .contains(aggregate.getOperator().getName().toUpperCase(Locale.ROOT))) {
-      throw new PackFunction.Misplaced(
-          new SqlRecException(
-              ErrorCode.UNSUPPORTED,
-              "FILTER is not supported on " + aggregate.getOperator().getName() + " with OVER"),
-          place);
+  @Override
+  protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
+    try {
+      super.validateSelect(select, targetRowType);
+    } catch (CalciteContextException failure) {
+      failedScope = failedScope != null ? failedScope : getRawSelectScope(select);
+      throw failure;
     }
-    List<SqlNode> operands = new ArrayList<>(aggregate.getOperandList());
-    SqlNode argument =
-        operands.isEmpty() || (operands.getFirst() instanceof SqlIdentifier name && name.isStar())
-            ? SqlLiteral.createExactNumeric("1", place)
-            : operands.getFirst();
-    SqlNode guarded =
-        new SqlCase(
-            place,
-            null,
-            SqlNodeList.of(condition),
-            SqlNodeList.of(argument),
-            SqlLiteral.createNull(place));
-    if (!operands.isEmpty()) {
-      operands.removeFirst();
+  }
+
+  /** A column of USING or NATURAL needs no table in WHERE, as in the select list. */
+  @Override
+  protected void validateWhereClause(SqlSelect select) {
+    SqlNode where = select.getWhere();
+    if (select.getFrom() instanceof SqlJoin && where != null) {
+      SelectScope scope = requireNonNull(getRawSelectScope(select));
+      select.setWhere(
+          where.accept(
+              new SqlShuttle() {
+                @Override
+                public @Nullable SqlNode visit(SqlCall call) {
+                  return call.isA(SqlKind.QUERY) ? call : super.visit(call);
+                }
+
+                @Override
+                public SqlNode visit(SqlIdentifier name) {
+                  return name.isSimple() && isShared(select.getFrom(), name)
+                      ? SqlUtil.stripAs(expandSelectExpr(name, scope, select, new HashMap<>()))
+                      : name;
+                }
+              }));
     }
-    operands.addFirst(guarded);
-    return aggregate.getOperator().createCall(aggregate.getFunctionQuantifier(), place, operands);
+    super.validateWhereClause(select);
+  }
+
+  @Override
+  public SqlNode expandOrderExpr(SqlSelect select, SqlNode key) {
+    SqlNode expanded = super.expandOrderExpr(select, key);
+    RandomCalls.checkSortKey(key, expanded);
+    return expanded;
+  }
+
+  private boolean isShared(@Nullable SqlNode from, SqlIdentifier column) {
+    if (!(from instanceof SqlJoin join)) {
+      return false;
+    }
+    List<String> shared = usingNames(join);
+    return (shared != null && shared.stream().anyMatch(column.getSimple()::equalsIgnoreCase))
+        || isShared(join.getLeft(), column);
+  }
+
+  @Override
+  public CalciteContextException newValidationError(
+      SqlNode node, Resources.ExInst<SqlValidatorException> error) {
+    failedNode = node;
+    return super.newValidationError(node, error);
+  }
+
+  /** A DATE moved by hours or less is a TIMESTAMP, where Calcite would drop the hours. */
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (node instanceof SqlCall call
+        && (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS)
+        && call.operandCount() == 2
+        && getValidatedNodeTypeIfKnown(call) == null) {
+      for (int i = 0; i < 2; i++) {
+        if (SqlTypeUtil.isDate(deriveType(scope, call.operand(i)))
+            && isFinerThanDays(deriveType(scope, call.operand(1 - i)))) {
+          SqlParserPos place = call.getParserPosition();
+          call.setOperand(
+              i, SqlStdOperatorTable.CAST.createCall(place, call.operand(i), timestampType(place)));
+        }
+      }
+    }
+    return super.deriveType(scope, node);
+  }
+
+  private static boolean isFinerThanDays(RelDataType type) {
+    return SqlTypeName.DAY_INTERVAL_TYPES.contains(type.getSqlTypeName())
+        && type.getSqlTypeName() != SqlTypeName.INTERVAL_DAY;
+  }
+
+  /** Calcite's casts, and as in Flink those from BOOLEAN to a number. */
+  private static SqlTypeCoercionRule casts() {
+    Map<SqlTypeName, ImmutableSet<SqlTypeName>> sources =
+        new HashMap<>(SqlTypeCoercionRule.instance().getTypeMapping());
+    for (SqlTypeName number : SqlTypeName.NUMERIC_TYPES) {
+      sources.computeIfPresent(
+          number,
+          (_, from) ->
+              ImmutableSet.<SqlTypeName>builder().addAll(from).add(SqlTypeName.BOOLEAN).build());
+    }
+    return SqlTypeCoercionRule.instance(sources);
   }
 }

@@ -82,6 +82,16 @@ public final class Arithmetic {
     return value;
   }
 
+  /** Rounds to 32 bits, and checks that the value fits them. */
+  public static double toFloat(double value) {
+    float narrow = (float) value;
+    if (Float.isInfinite(narrow) && !Double.isInfinite(value)) {
+      throw new SqlRecException(
+          ErrorCode.BAD_VALUE, "overflow: " + value + " is out of range for FLOAT");
+    }
+    return narrow;
+  }
+
   public static BigDecimal fit(BigDecimal value, DataType type) {
     return (BigDecimal) requireNonNull(Values.convert(value, type));
   }

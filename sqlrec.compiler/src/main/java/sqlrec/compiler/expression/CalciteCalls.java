@@ -2,6 +2,8 @@ package sqlrec.compiler.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.DataContext;
@@ -19,12 +21,16 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.function.ScalarCall;
 import sqlrec.api.table.DataType;
+import sqlrec.api.table.TypeKind;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.fallback.CalciteCells;
 import sqlrec.compiler.fallback.CalciteContext;
 
 /** One operator as Calcite translates it, applied to operands that our own code computes. */
 record CalciteCalls(List<RexNode> operands, ScalarCall call) {
+  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+
   static boolean involvesInterval(RexCall call) {
     return SqlTypeUtil.isInterval(call.getType())
         || call.getOperands().stream()
@@ -61,9 +67,25 @@ record CalciteCalls(List<RexNode> operands, ScalarCall call) {
               for (int i = 0; i < cells.length; i++) {
                 cells[i] = CalciteCells.toCalcite(cells[i], parameters.get(i));
               }
-              return CalciteCells.fromCalcite(
-                  requireNonNull(compiled.apply(new CalciteContext(context, cells)))[0], type);
+              Object result = requireNonNull(compiled.apply(new CalciteContext(context, cells)))[0];
+              return inCalendar(CalciteCells.fromCalcite(result, type), type);
             }));
+  }
+
+  /** Calcite's arithmetic on times wraps around, and then leaves the years that SQL has. */
+  private static @Nullable Object inCalendar(@Nullable Object cell, DataType type) {
+    if (cell instanceof Number time
+        && (type.kind() == TypeKind.DATE || type.kind() == TypeKind.TIMESTAMP)) {
+      long day =
+          type.kind() == TypeKind.DATE
+              ? time.longValue()
+              : Duration.ofMillis(time.longValue()).toDays();
+      if (day < FIRST_DAY || day > LAST_DAY) {
+        throw new SqlRecException(
+            ErrorCode.BAD_VALUE, "overflow: the result is outside the years 1 to 9999");
+      }
+    }
+    return cell;
   }
 
   /**

@@ -32,12 +32,15 @@ public final class Casts {
     }
     if (from.kind() == TypeKind.ARRAY
         && to.kind() == TypeKind.ARRAY
-        && to.element().kind().isInteger()) {
+        && (to.element().kind().isInteger() || from.element().kind() == TypeKind.BOOLEAN)) {
       List<@Nullable Object> elements = new ArrayList<>();
       for (Object element : (List<?>) cell) {
         elements.add(cast(element, from.element(), to.element()));
       }
       return elements;
+    }
+    if (cell instanceof Boolean flag && to.kind() == TypeKind.VARCHAR) {
+      return flag ? "TRUE" : "FALSE";
     }
     if (cell instanceof Boolean flag && to.kind().isNumber()) {
       return Values.convert(flag ? 1 : 0, to);

@@ -16,6 +16,9 @@ public interface ExpressionScope {
   /** The cell of the run that holds a column of an outer query's row. */
   int cellOf(RexFieldAccess outerColumn);
 
+  /** A cell in which an expression can keep something for the length of the run. */
+  int newCell();
+
   /** Plans the subquery that a call stands for, or gives null if it is an ordinary call. */
   @Nullable Subquery subquery(RexCall call);
 }

@@ -3,18 +3,25 @@ package sqlrec.compiler.expression;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +44,42 @@ final class ExpressionWriter {
   private final ExpressionScope scope;
   private final NumericCode numbers;
 
+  /** The random calls that stand once in the text and several times in the expression. */
+  private final Map<SqlParserPos, Draw> draws = new HashMap<>();
+
+  private record Draw(Value value, String isPending) {}
+
   ExpressionWriter(MethodBody body, ExpressionScope scope) {
     this.body = body;
     this.scope = scope;
     this.numbers = new NumericCode(body);
   }
 
-  Value write(RexNode node, DataType as) {
+  /**
+   * Writes a whole expression. Calcite copies the first operand of {@code CASE}, {@code BETWEEN},
+   * {@code IN} and others, and all copies of a random call must have one value.
+   */
+  Value writeWhole(RexNode node, DataType as) {
+    Set<SqlParserPos> seen = new HashSet<>();
+    node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            if (!call.getOperator().isDeterministic() && !seen.add(call.getParserPosition())) {
+              draws.computeIfAbsent(
+                  call.getParserPosition(),
+                  _ ->
+                      new Draw(
+                          body.variable(Types.of(call.getType())),
+                          body.declare("boolean", "true")));
+            }
+            return super.visitCall(call);
+          }
+        });
+    return write(node, as);
+  }
+
+  private Value write(RexNode node, DataType as) {
     Constant constant = Constant.of(node);
     DataType own = Types.of(node.getType());
     if (constant != null && own.kind().isNumber() && as.kind() == TypeKind.DOUBLE) {
@@ -72,6 +108,15 @@ final class ExpressionWriter {
                 + field.getField().getIndex()
                 + ")",
             type);
+      }
+      case RexCall call
+          when !call.getOperator().isDeterministic()
+              && draws.containsKey(call.getParserPosition()) -> {
+        Draw draw = draws.get(call.getParserPosition());
+        body.line("if (" + draw.isPending() + ") { " + draw.isPending() + " = false;");
+        body.assign(draw.value(), call(call, type));
+        body.line("}");
+        yield draw.value();
       }
       case RexCall call -> call(call, type);
       default ->
@@ -131,6 +176,18 @@ final class ExpressionWriter {
   }
 
   private Value other(RexCall call, DataType type) {
+    if (type.kind() == TypeKind.NULL) {
+      return Value.nullOf(type);
+    }
+    if (call.getOperator().getName().matches("RAND|RAND_INTEGER")) {
+      return random(call, type);
+    }
+    if (call.getOperator().equals(SqlStdOperatorTable.JSON_VALUE)
+        && !SqlTypeUtil.isCharacter(call.getType())) {
+      // Calcite's RETURNING is a Java cast, which fails on all but one class of number.
+      RelDataType text = Types.toCalcite(DataType.VARCHAR, scope.builder().getTypeFactory());
+      return write(call.clone(text, call.getOperands()), type);
+    }
     if (NumericCode.handles(call)) {
       return numbers.apply(
           call,
@@ -159,6 +216,30 @@ final class ExpressionWriter {
     }
     CalciteCalls translated = CalciteCalls.of(call, scope.builder());
     return invoke(name, translated.call(), translated.operands());
+  }
+
+  /** A seed that is the same for all rows starts one sequence; any other gives its row's number. */
+  private Value random(RexCall call, DataType type) {
+    List<Value> operands =
+        call.getOperands().stream().map(operand -> write(operand, DataType.BIGINT)).toList();
+    boolean whole = type.kind().isInteger();
+    String generator = "java.util.concurrent.ThreadLocalRandom.current()";
+    if (operands.size() > (whole ? 1 : 0)) {
+      boolean shared = RelOptUtil.InputFinder.bits(call.getOperands().getFirst()).isEmpty();
+      generator =
+          "SeededRandom.of(run, %s, %s)"
+              .formatted(shared ? scope.newCell() : -1, operands.getFirst().code());
+    }
+    return body.strict(
+        type,
+        whole
+            ? "(long) "
+                + generator
+                + ".nextInt(SeededRandom.bound("
+                + operands.getLast().code()
+                + "))"
+            : generator + ".nextDouble()",
+        operands.toArray(Value[]::new));
   }
 
   private Value invoke(String name, ScalarCall call, List<RexNode> operands) {
@@ -238,6 +319,7 @@ final class ExpressionWriter {
           || !test.getOperands().getFirst().equals(sought)
           || !comparedAs(test).equals(type)
           || type.kind().storage() == TypeKind.Storage.DOUBLE
+          || !type.parts().isEmpty()
           || !(Constant.of(test.getOperands().getLast()) instanceof Constant(Object cell))
           || cell == null) {
         return null;
@@ -260,10 +342,14 @@ final class ExpressionWriter {
 
   private Value compare(RexCall call) {
     DataType common = comparedAs(call);
+    SqlKind kind = call.getKind();
+    boolean isStrict = kind != SqlKind.IS_DISTINCT_FROM && kind != SqlKind.IS_NOT_DISTINCT_FROM;
+    if (isStrict && common.kind() == TypeKind.ROW) {
+      return invoke(kind.sql, RowComparison.call(kind, common), call.getOperands());
+    }
     Value left = write(call.getOperands().getFirst(), common);
     Value right = write(call.getOperands().getLast(), common);
-    if (call.getKind() != SqlKind.IS_DISTINCT_FROM
-        && call.getKind() != SqlKind.IS_NOT_DISTINCT_FROM) {
+    if (isStrict) {
       return numbers.compare(call.getKind(), left, right);
     }
     String same =

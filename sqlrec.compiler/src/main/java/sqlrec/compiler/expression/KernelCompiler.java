@@ -32,6 +32,7 @@ public final class KernelCompiler {
               Table.class,
               Arithmetic.class,
               Casts.class,
+              SeededRandom.class,
               CellOrder.class,
               Kernel.class,
               QueryRun.class)
@@ -94,7 +95,7 @@ public final class KernelCompiler {
 
   private String loop(RexNode expression, DataType type, Function<Value, String> use) {
     MethodBody body = new MethodBody(constants);
-    Value value = new ExpressionWriter(body, scope).write(expression, type);
+    Value value = new ExpressionWriter(body, scope).writeWhole(expression, type);
     return body.columns().stream()
             .map(column -> "Column c" + column + " = batch.column(" + column + ");\n")
             .collect(Collectors.joining())

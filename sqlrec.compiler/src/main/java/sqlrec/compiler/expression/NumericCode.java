@@ -181,7 +181,7 @@ final class NumericCode {
         && to.kind().storage() == TypeKind.Storage.DOUBLE) {
       return body.strict(
           to,
-          (to.kind() == TypeKind.FLOAT ? "(double) (float) " : "(double) ") + value.code(),
+          (to.kind() == TypeKind.FLOAT ? "Arithmetic.toFloat(" : "(double) (") + value.code() + ")",
           value);
     }
     return body.unboxed(

@@ -11,14 +11,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
 import sqlrec.api.function.ScalarCall;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
@@ -30,6 +33,9 @@ import sqlrec.compiler.operator.CellOrder;
  * Standard operators on boxed cells, where Calcite's own are slow or count or convert differently.
  */
 final class StandardCalls {
+  /** A dot outside square brackets. */
+  private static final Pattern DOT = Pattern.compile("\\.(?![^\\[]*])");
+
   private final RexCall call;
   private final DataType type;
 
@@ -84,20 +90,6 @@ final class StandardCalls {
               false,
               (context, cells) ->
                   Values.convert(context.statementTime(), DataType.TIMESTAMP, type));
-      case "RAND" ->
-          call.operandCount() > 0
-              ? null
-              : new ScalarCall(
-                  type,
-                  List.of(),
-                  false,
-                  (context, cells) -> ThreadLocalRandom.current().nextDouble());
-      case "RAND_INTEGER" ->
-          call.operandCount() > 1
-              ? null
-              : strict(
-                  all(DataType.INTEGER),
-                  cells -> ThreadLocalRandom.current().nextInt((Integer) cells[0]));
       case "CARDINALITY" ->
           strict(
               List.of(operandType(0)),
@@ -121,6 +113,8 @@ final class StandardCalls {
       case "||" -> strict(texts(2), cells -> ((String) cells[0]).concat((String) cells[1]));
       case "UPPER" -> strict(texts(1), cells -> ((String) cells[0]).toUpperCase(Locale.ROOT));
       case "LOWER" -> strict(texts(1), cells -> ((String) cells[0]).toLowerCase(Locale.ROOT));
+      case "INITCAP" -> strict(texts(1), cells -> Text.capitalised((String) cells[0]));
+      case "SIMILAR TO" -> similar();
       case "CHAR_LENGTH", "CHARACTER_LENGTH" ->
           strict(texts(1), cells -> Text.length((String) cells[0]));
       case "REPLACE" ->
@@ -194,10 +188,12 @@ final class StandardCalls {
 
   private @Nullable ScalarCall item() {
     DataType collection = operandType(0);
+    DataType key = operandType(1);
     return switch (collection.kind()) {
       case MAP ->
           strict(
-              List.of(collection, collection.key()), cells -> ((Map<?, ?>) cells[0]).get(cells[1]));
+              List.of(collection, key),
+              cells -> valueAt((Map<?, ?>) cells[0], cells[1], key, collection.key()));
       case ARRAY ->
           strict(
               List.of(collection, DataType.BIGINT),
@@ -209,6 +205,34 @@ final class StandardCalls {
               });
       default -> null;
     };
+  }
+
+  /** A key that the map's own type cannot hold is not in it. */
+  private static @Nullable Object valueAt(Map<?, ?> map, Object key, DataType from, DataType to) {
+    try {
+      return map.get(Values.convert(key, from, to));
+    } catch (SqlRecException doesNotFit) {
+      return null;
+    }
+  }
+
+  /** Calcite passes a dot on to Java's patterns, though in SQL's it stands for itself. */
+  private ScalarCall similar() {
+    SqlFunctions.SimilarFunction patterns = new SqlFunctions.SimilarFunction();
+    SqlFunctions.SimilarEscapeFunction escaped = new SqlFunctions.SimilarEscapeFunction();
+    return strict(
+        texts(3),
+        cells -> {
+          String pattern = DOT.matcher((String) cells[1]).replaceAll("[.]");
+          try {
+            return cells.length == 2
+                ? patterns.similar((String) cells[0], pattern)
+                : escaped.similar((String) cells[0], pattern, (String) cells[2]);
+          } catch (RuntimeException malformed) {
+            throw new SqlRecException(
+                ErrorCode.BAD_VALUE, "the pattern '" + cells[1] + "' is malformed", malformed);
+          }
+        });
   }
 
   private ScalarCall rounding(RoundingMode mode) {

@@ -27,6 +27,17 @@ final class Text {
         begin, text.offsetByCodePoints(begin, (int) Math.min(count, length - from)));
   }
 
+  /** A word is a run of letters and digits, in any script. */
+  static String capitalised(String text) {
+    StringBuilder result = new StringBuilder(text.length());
+    boolean inWord = false;
+    for (int point : text.codePoints().toArray()) {
+      result.appendCodePoint(inWord ? Character.toLowerCase(point) : Character.toTitleCase(point));
+      inWord = Character.isLetterOrDigit(point);
+    }
+    return result.toString();
+  }
+
   static int position(String sought, String text, long start) {
     if (start < 1 || start > length(text) + 1L) {
       return 0;

@@ -17,7 +17,6 @@ import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.runtime.Bindable;
 import org.apache.calcite.runtime.Utilities;
 import org.apache.calcite.tools.Programs;
@@ -56,20 +55,12 @@ public record EnumerableOperator(Bindable<?> plan, List<Operator> inputs, Schema
   }
 
   private static EnumerableRel toEnumerable(RelNode rel) {
-    HepPlanner lowering =
-        new HepPlanner(
-            HepProgram.builder()
-                .addRuleInstance(CoreRules.AGGREGATE_REDUCE_FUNCTIONS)
-                .addRuleInstance(CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES)
-                .build());
-    lowering.setRoot(rel);
-    RelNode lowered = lowering.findBestExp();
     RelNode best =
         Programs.ofRules(EnumerableRules.rules())
             .run(
                 rel.getCluster().getPlanner(),
-                lowered,
-                lowered.getTraitSet().replace(EnumerableConvention.INSTANCE),
+                rel,
+                rel.getTraitSet().replace(EnumerableConvention.INSTANCE),
                 List.of(),
                 List.of());
     HepPlanner calcs =

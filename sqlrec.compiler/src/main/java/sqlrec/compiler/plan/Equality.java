@@ -11,6 +11,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.DataType;
@@ -30,7 +31,9 @@ record Equality(RexNode conjunct, RexNode left, RexNode right, boolean nullMatch
             : conjunct;
     if (!(collapsed instanceof RexCall call)
         || (call.getKind() != SqlKind.EQUALS && call.getKind() != SqlKind.IS_NOT_DISTINCT_FROM)
-        || !RexUtil.isDeterministic(call)) {
+        || !RexUtil.isDeterministic(call)
+        // Rows with a NULL field are not equal, though their keys would be.
+        || call.getOperands().getFirst().getType().isStruct()) {
       return null;
     }
     for (List<RexNode> sides :
@@ -77,7 +80,10 @@ record Equality(RexNode conjunct, RexNode left, RexNode right, boolean nullMatch
     }
     TypeKind own = Types.of(bare.getType()).kind();
     TypeKind compared = Types.of(right.getType()).kind();
-    return own == compared
+    if (SqlTypeUtil.isCharacter(right.getType()) && right.getType().getPrecision() >= 0) {
+      return bare.equals(right);
+    }
+    return (own == compared && right.getType().getScale() >= bare.getType().getScale())
         || (own.isInteger()
             && (compared == TypeKind.VARCHAR
                 || (compared.isNumber() && compared.compareTo(own) > 0)))

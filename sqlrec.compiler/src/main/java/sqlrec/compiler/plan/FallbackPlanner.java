@@ -3,14 +3,10 @@ package sqlrec.compiler.plan;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.logical.LogicalIntersect;
 import org.apache.calcite.rel.logical.LogicalMinus;
-import org.apache.calcite.rel.logical.LogicalRepeatUnion;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.util.ImmutableBitSet;
-import sqlrec.api.ErrorCode;
-import sqlrec.api.SqlRecException;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.fallback.EnumerableOperator;
 import sqlrec.compiler.fallback.InputRows;
@@ -31,13 +27,6 @@ final class FallbackPlanner {
         switch (rel) {
           case LogicalIntersect _ -> "INTERSECT";
           case LogicalMinus _ -> "EXCEPT";
-          case Aggregate aggregate ->
-              "Aggregate "
-                  + aggregate.getAggCallList().stream()
-                      .map(call -> call.getAggregation().getName())
-                      .toList();
-          case LogicalRepeatUnion _ ->
-              throw new SqlRecException(ErrorCode.UNSUPPORTED, "WITH RECURSIVE is not supported");
           default -> rel.getRelTypeName().replace("Logical", "");
         };
     planner.state.explain(what, "fallback");

@@ -117,7 +117,7 @@ final class JoinPlanner {
     planner.state.explain(
         (sides.equalities.isEmpty() ? "Nested-loop join, " : "Hash join, ")
             + type.lowerName
-            + sides.shown());
+            + sides.shown(" on "));
     JoinKeys keys = sides.useEqualities(needed);
     boolean rightIsFixed = planner.isRepeated() && OuterColumn.in(sides.right.extended()).isEmpty();
     return new HashJoin(
@@ -133,7 +133,8 @@ final class JoinPlanner {
 
   private Operator lookupJoin(
       Sides sides, TableAccess table, boolean keepsLeft, ImmutableBitSet needed, long limit) {
-    String name = table.definition().displayName() + (keepsLeft ? ", left" : "") + sides.shown();
+    String name =
+        table.definition().displayName() + (keepsLeft ? ", left" : "") + sides.shown(" on ");
     Equality onKey =
         table.canLookUp()
             ? sides.equalities.stream()
@@ -208,7 +209,7 @@ final class JoinPlanner {
     Sides sides =
         new Sides(keys, scan, rest.stream().map(conjunct -> RexUtil.shift(conjunct, 1)).toList());
     planner.state.explain(
-        "Key lookup in " + table.definition().displayName() + sides.shown(),
+        "Key lookup in " + table.definition().displayName() + sides.shown(", then filter "),
         "compiled; keys pushed to the store");
     sides.left.requireAll();
     sides.right.requireAll();
@@ -340,12 +341,10 @@ final class JoinPlanner {
                   && literal.equals(test.getOperands().getLast()));
     }
 
-    String shown() {
-      List<String> names =
-          Stream.of(left, right)
-              .flatMap(side -> side.rel.getRowType().getFieldNames().stream())
-              .toList();
-      return rest.isEmpty() ? "" : " on " + PlanState.show(Rewrites.and(rest, builder), names);
+    String shown(String before) {
+      return rest.isEmpty()
+          ? ""
+          : before + PlanText.across(left.rel, right.rel).of(Rewrites.and(rest, builder));
     }
 
     /**

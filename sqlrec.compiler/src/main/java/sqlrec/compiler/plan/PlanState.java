@@ -8,9 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.calcite.rex.RexNode;
 import sqlrec.api.table.Schema;
 import sqlrec.compiler.operator.CompiledQuery;
 import sqlrec.compiler.operator.KeyFetch;
@@ -22,10 +19,6 @@ import sqlrec.compiler.query.TableAccess;
  * What planning one query collects beside its operators: cells, reads, lookups and the explanation.
  */
 final class PlanState {
-  private static final Pattern FIELD =
-      Pattern.compile(
-          "'(?:[^']|'')*'|(?<![\\w])\\$(\\d+)|_UTF-8|:[A-Z]+(?:\\([\\d, ]+\\))?(?: CHARACTER SET \"[^\"]*\")?(?: NOT NULL)?|#\\d+");
-
   private final Map<OuterColumn, Integer> outerCells = new HashMap<>();
   private final Set<Integer> slots = new TreeSet<>();
   private final Set<TableAccess> tables = new LinkedHashSet<>();
@@ -91,18 +84,6 @@ final class PlanState {
 
   void explain(String line, String how) {
     lines.add("  ".repeat(depth) + line + " [" + how + "]");
-  }
-
-  /** An expression with its columns by name and its types left out. */
-  static String show(RexNode expression, List<String> fields) {
-    return FIELD
-        .matcher(expression.toString())
-        .replaceAll(
-            match ->
-                Matcher.quoteReplacement(
-                    match.group(1) != null
-                        ? fields.get(Integer.parseInt(match.group(1)))
-                        : match.group().startsWith("'") ? match.group() : ""));
   }
 
   Query finish(Schema schema, Operator root, boolean isUnion) {

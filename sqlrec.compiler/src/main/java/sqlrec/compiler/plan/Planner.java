@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -13,7 +12,6 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -30,7 +28,6 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -42,14 +39,12 @@ import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.TableBuilder;
-import sqlrec.compiler.aggregate.AggregateFunctions;
 import sqlrec.compiler.analysis.Source;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.expression.Casts;
 import sqlrec.compiler.expression.Constant;
 import sqlrec.compiler.expression.ExpressionScope;
 import sqlrec.compiler.expression.KernelCompiler;
-import sqlrec.compiler.operator.Accumulator;
 import sqlrec.compiler.operator.Aggregation;
 import sqlrec.compiler.operator.ConstantRows;
 import sqlrec.compiler.operator.Kernel;
@@ -57,7 +52,6 @@ import sqlrec.compiler.operator.Limit;
 import sqlrec.compiler.operator.Narrowing;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.operator.Projection;
-import sqlrec.compiler.operator.QueryRun;
 import sqlrec.compiler.operator.Remembered;
 import sqlrec.compiler.operator.RoundRobinUnion;
 import sqlrec.compiler.operator.Selection;
@@ -99,21 +93,7 @@ public final class Planner {
                 .toList());
     Planner planner = new Planner();
     Operator operator = planner.planAll(Pushdown.optimize(SubqueryOperator.close(rel)));
-    SqlKind kind = root.kind;
-    return planner.state.finish(
-        schema,
-        operator,
-        kind == SqlKind.UNION || (root.rel instanceof Sort sort && isUnion(sort.getInput())));
-  }
-
-  /**
-   * Calcite turns {@code a UNION b ORDER BY x} into {@code SELECT * FROM (a UNION b) ORDER BY x}.
-   */
-  private static boolean isUnion(RelNode rel) {
-    return rel instanceof org.apache.calcite.rel.core.Union
-        || (rel instanceof Project project
-            && RexUtil.isIdentity(project.getProjects(), project.getInput().getRowType())
-            && isUnion(project.getInput()));
+    return planner.state.finish(schema, operator, root.kind == SqlKind.UNION);
   }
 
   Operator planAll(RelNode rel) {
@@ -142,7 +122,7 @@ public final class Planner {
                       limit);
               case Join join -> joins.join(join, needed, limit);
               case Correlate lateral -> joins.lateral(lateral, needed);
-              case Aggregate aggregate -> aggregate(aggregate, needed);
+              case Aggregate aggregate -> new AggregatePlanner(this).plan(aggregate, needed);
               case Sort sort -> sort(sort, needed, limit);
               case LogicalUnion union -> union(union, needed, limit);
               case Uncollect unnest -> {
@@ -206,8 +186,7 @@ public final class Planner {
     if (keyed != null) {
       return keyed;
     }
-    state.explain(
-        "Filter " + PlanState.show(filter.getCondition(), filter.getRowType().getFieldNames()));
+    state.explain("Filter " + PlanText.over(filter).of(filter.getCondition()));
     ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(filter.getCondition()));
     Kernel condition = KernelCompiler.filter(filter.getCondition(), scope(filter, read::indexOf));
     return new Selection(
@@ -219,11 +198,7 @@ public final class Planner {
    */
   Operator project(RelNode input, List<RexNode> expressions, Schema schema, long limit) {
     ImmutableBitSet read = Rewrites.fieldsOf(expressions);
-    state.explain(
-        "Project "
-            + expressions.stream()
-                .map(expression -> PlanState.show(expression, input.getRowType().getFieldNames()))
-                .toList());
+    state.explain("Project " + expressions.stream().map(PlanText.over(input)::of).toList());
     List<RexNode> computed =
         expressions.stream()
             .filter(
@@ -261,43 +236,6 @@ public final class Planner {
         List.copyOf(outputs));
   }
 
-  private Operator aggregate(Aggregate aggregate, ImmutableBitSet needed) {
-    RelNode input = aggregate.getInput();
-    ImmutableBitSet read = ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate));
-    Schema inputSchema = Types.schemaOf(input.getRowType(), read);
-    List<Aggregation.GroupingSet> sets = new ArrayList<>();
-    for (ImmutableBitSet set : aggregate.getGroupSets()) {
-      List<Function<QueryRun, Accumulator>> functions = new ArrayList<>();
-      for (AggregateCall call : aggregate.getAggCallList()) {
-        Function<QueryRun, Accumulator> function =
-            AggregateFunctions.of(call, set, inputSchema, read::indexOf);
-        if (function == null) {
-          return fallback.operator(aggregate, needed);
-        }
-        functions.add(function);
-      }
-      sets.add(
-          new Aggregation.GroupingSet(
-              aggregate.getGroupSet().asList().stream()
-                  .map(key -> set.get(key) ? read.indexOf(key) : -1)
-                  .toList(),
-              functions));
-    }
-    state.explain(
-        "Aggregate "
-            + aggregate.getAggCallList().stream()
-                .map(call -> call.getAggregation().getName())
-                .toList()
-            + " by "
-            + Types.schemaOf(input.getRowType(), aggregate.getGroupSet()).names());
-    return new Aggregation(
-        plan(input, read, ALL_ROWS),
-        Types.schemaOf(aggregate.getRowType()),
-        aggregate.getGroupCount(),
-        sets,
-        narrow(aggregate, needed));
-  }
-
   private Operator sort(Sort sort, ImmutableBitSet needed, long limit) {
     long offset = sort.offset == null ? 0 : count(sort.offset);
     long fetch = Math.min(limit, sort.fetch == null ? ALL_ROWS : count(sort.fetch));
@@ -315,7 +253,7 @@ public final class Planner {
             + sort.getCollation().getFieldCollations().stream()
                 .map(
                     key ->
-                        sort.getRowType().getFieldNames().get(key.getFieldIndex())
+                        PlanText.over(sort).columns().apply(key.getFieldIndex())
                             + " "
                             + key.getDirection().shortString)
                 .toList());
@@ -404,6 +342,11 @@ public final class Planner {
       }
 
       @Override
+      public int newCell() {
+        return state.newCell();
+      }
+
+      @Override
       public @Nullable Subquery subquery(RexCall call) {
         return call.getOperator() instanceof SubqueryOperator operator
             ? planSubquery(operator)
@@ -416,12 +359,16 @@ public final class Planner {
     boolean correlated = !operator.outerColumns.isEmpty();
     RelNode query = Pushdown.optimize(operator.query);
     Operator plan =
-        running(
-            correlated,
-            () ->
-                operator.getKind() == SqlKind.EXISTS
-                    ? new Limit(plan(query, ImmutableBitSet.of(), 1), 0, 1)
-                    : planAll(query));
+        state.nested(
+            () -> {
+              state.explain(correlated ? "Subquery, for each row" : "Subquery, once");
+              return running(
+                  correlated,
+                  () ->
+                      operator.getKind() == SqlKind.EXISTS
+                          ? new Limit(plan(query, ImmutableBitSet.of(), 1), 0, 1)
+                          : planAll(query));
+            });
     return new Subquery(
         plan,
         operator.outerColumns.stream().map(state::cellOf).toList(),

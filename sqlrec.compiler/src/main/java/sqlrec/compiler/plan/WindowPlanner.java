@@ -3,7 +3,6 @@ package sqlrec.compiler.plan;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -27,9 +26,7 @@ import sqlrec.api.table.Schema;
 import sqlrec.compiler.aggregate.AggregateFunctions;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.expression.Constant;
-import sqlrec.compiler.operator.Accumulator;
 import sqlrec.compiler.operator.Operator;
-import sqlrec.compiler.operator.QueryRun;
 import sqlrec.compiler.operator.RowOrder;
 import sqlrec.compiler.window.Frame;
 import sqlrec.compiler.window.WindowFunction;
@@ -75,7 +72,7 @@ final class WindowPlanner {
     for (int field : needed) {
       RexNode expression = project.getProjects().get(field);
       if (expression instanceof RexOver over) {
-        names.add(over.getOperator().getName());
+        names.add(PlanText.over(project.getInput()).of(over));
         outputs.add(computed(over, operands));
       } else {
         outputs.add(new Windowing.Passed(indexIn(operands, expression)));
@@ -146,13 +143,10 @@ final class WindowPlanner {
               operands.stream()
                   .map(operand -> new Field("", Types.of(operand.getType())))
                   .toList());
-      Function<QueryRun, Accumulator> accumulators =
-          AggregateFunctions.of(call, ImmutableBitSet.of(), input, column -> column);
-      if (accumulators == null) {
-        throw new SqlRecException(
-            ErrorCode.UNSUPPORTED, over.getOperator().getName() + " is not supported with OVER");
-      }
-      function = WindowFunctions.aggregate(accumulators, frame);
+      function =
+          WindowFunctions.aggregate(
+              AggregateFunctions.of(call, ImmutableBitSet.of(), input, column -> column, false),
+              frame);
     }
     return new Windowing.Computed(partitionBy, orderBy, function);
   }

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.calcite.runtime.CalciteException;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
@@ -91,8 +92,20 @@ public final class StatementCompiler {
         case Statement.Return exit -> exit(exit);
       };
     } catch (RuntimeException | AssertionError | StackOverflowError failure) {
-      throw SqlRecException.from(failure).at(statement.source().start());
+      throw inUsersWords(failure).at(statement.source().start());
     }
+  }
+
+  /** What Calcite says of a query that it cannot convert is about its own insides. */
+  private static SqlRecException inUsersWords(Throwable failure) {
+    SqlRecException known = SqlRecException.from(failure);
+    boolean isForeign = known.code() == ErrorCode.EXECUTION && failure.equals(known.getCause());
+    return isForeign && !(failure instanceof CalciteException)
+        ? new SqlRecException(
+            ErrorCode.EXECUTION,
+            "this form of query cannot be planned; split it over cache tables (the log has details)",
+            failure)
+        : known;
   }
 
   private Compiled rows(Statement.Executable value, String user, boolean needsColumns) {

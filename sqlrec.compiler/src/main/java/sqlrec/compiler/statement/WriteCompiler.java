@@ -19,7 +19,9 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.Position;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
+import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
+import sqlrec.api.table.TypeKind;
 import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.Effects;
 import sqlrec.compiler.program.Reshape;
@@ -75,6 +77,7 @@ final class WriteCompiler {
               + " column(s) "
               + columns.stream().map(schema::name).toList());
     }
+    checkTypes(query.schema(), 0, columns, schema);
     Reshape reshape =
         Reshape.of(schema, IntStream.range(0, schema.size()).map(columns::indexOf).toArray());
     return new Action.Write(query, table, rows -> table.insert(reshape.apply(rows)));
@@ -90,6 +93,7 @@ final class WriteCompiler {
             update.getAlias(),
             update.getCondition(),
             update.getSourceExpressionList());
+    checkTypes(query.schema(), schema.size(), columns, schema);
     Reshape after =
         Reshape.of(
             schema,
@@ -108,6 +112,22 @@ final class WriteCompiler {
         matchingRows(delete.getTargetTable(), delete.getAlias(), delete.getCondition(), List.of());
     return new Action.Write(
         query, table, rows -> table.delete(Reshape.conform(rows, table.definition().schema())));
+  }
+
+  /** Refuses what no value could convert, so that it shows before any row is written. */
+  private static void checkTypes(Schema given, int first, List<Integer> columns, Schema table) {
+    for (int i = 0; i < columns.size(); i++) {
+      DataType from = given.type(first + i);
+      DataType to = table.type(columns.get(i));
+      if (from.parts().isEmpty() != to.parts().isEmpty()
+          && from.kind() != TypeKind.NULL
+          && to.kind() != TypeKind.VARCHAR) {
+        throw new SqlRecException(
+            ErrorCode.INVALID,
+            "column `%s` has type %s, and cannot take %s"
+                .formatted(table.name(columns.get(i)), to, from));
+      }
+    }
   }
 
   /** {@code SELECT *, more FROM table WHERE condition}. */

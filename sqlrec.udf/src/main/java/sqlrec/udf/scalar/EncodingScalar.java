@@ -8,6 +8,7 @@ import static sqlrec.api.table.DataType.VARCHAR;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -27,6 +28,8 @@ public enum EncodingScalar implements Family {
   SHA2,
   TO_BASE64,
   FROM_BASE64,
+  ENCODE,
+  DECODE,
   HEX,
   BIN,
   URL_ENCODE,
@@ -47,6 +50,12 @@ public enum EncodingScalar implements Family {
           call.takes(bytesOrText)
               .gives(VARCHAR, a -> Base64.getEncoder().encodeToString(bytes(a.value(0))));
       case FROM_BASE64 -> call.takes(VARCHAR).gives(VARCHAR, a -> fromBase64(a.text(0)));
+      case ENCODE ->
+          call.takes(VARCHAR, VARCHAR)
+              .gives(VARBINARY, a -> ByteBuffer.wrap(a.text(0).getBytes(charset(a.text(1)))));
+      case DECODE ->
+          call.takes(VARBINARY, VARCHAR)
+              .gives(VARCHAR, a -> new String(bytes(a.value(0)), charset(a.text(1))));
       case HEX ->
           call.type(0).kind().isNumber()
               ? call.takes(BIGINT)
@@ -71,6 +80,14 @@ public enum EncodingScalar implements Family {
 
   private static String hash(String algorithm, Object value) {
     return HexFormat.of().formatHex(Digests.of(algorithm, bytes(value)));
+  }
+
+  private static Charset charset(String name) {
+    try {
+      return Charset.forName(name);
+    } catch (IllegalArgumentException unknown) {
+      throw Refusals.badValue(Refusals.quoted(name) + " is not a character set");
+    }
   }
 
   private static String sha2(long bits) {

@@ -25,7 +25,9 @@ public enum RegexScalar implements Family {
   REGEXP_COUNT,
   REGEXP_EXTRACT,
   REGEXP_EXTRACT_ALL,
+  REGEXP_INSTR,
   REGEXP_REPLACE,
+  REGEXP_SUBSTR,
   STR_TO_MAP;
 
   @Override
@@ -44,6 +46,15 @@ public enum RegexScalar implements Family {
               .optionally(BIGINT)
               .gives(
                   DataType.array(VARCHAR), matching((a, matcher) -> all(matcher, a.whole(2, 1))));
+      case REGEXP_INSTR ->
+          call.takes(VARCHAR, VARCHAR)
+              .gives(
+                  INTEGER,
+                  matching(
+                      (a, matcher) ->
+                          matcher.find() ? a.text(0).codePointCount(0, matcher.start()) + 1 : 0));
+      case REGEXP_SUBSTR ->
+          call.takes(VARCHAR, VARCHAR).gives(VARCHAR, matching((a, matcher) -> first(matcher, 0)));
       case REGEXP_REPLACE ->
           call.takes(VARCHAR, VARCHAR, VARCHAR)
               .gives(VARCHAR, matching((a, matcher) -> replace(a.text(0), matcher, a.text(2))));

@@ -8,6 +8,8 @@ import static sqlrec.api.table.DataType.VARCHAR;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.function.ScalarCall;
 import sqlrec.api.table.DataType;
@@ -34,8 +36,13 @@ public enum TextScalar implements Family {
   SPLIT_INDEX,
   STARTSWITH,
   ENDSWITH,
-  /** The parser's name for {@code TRANSLATE(text, from, to)}. */
-  TRANSLATE3;
+  TRANSLATE,
+  IS_DIGIT,
+  IS_ALPHA,
+  IS_DECIMAL;
+
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
 
   @Override
   public ScalarCall declare(Signature call) {
@@ -88,10 +95,17 @@ public enum TextScalar implements Family {
           call.takes(VARCHAR, VARCHAR).gives(BOOLEAN, a -> a.text(0).startsWith(a.text(1)));
       case ENDSWITH ->
           call.takes(VARCHAR, VARCHAR).gives(BOOLEAN, a -> a.text(0).endsWith(a.text(1)));
-      case TRANSLATE3 ->
+      case IS_DIGIT -> test(call, text -> text.codePoints().allMatch(Character::isDigit));
+      case IS_ALPHA -> test(call, text -> text.codePoints().allMatch(Character::isLetter));
+      case IS_DECIMAL -> test(call, NUMBER.asMatchPredicate());
+      case TRANSLATE ->
           call.takes(VARCHAR, VARCHAR, VARCHAR)
               .gives(VARCHAR, a -> translate(a.text(0), a.text(1), a.text(2)));
     };
+  }
+
+  private static ScalarCall test(Signature call, Predicate<String> passes) {
+    return call.takes(VARCHAR).gives(BOOLEAN, a -> !a.text(0).isEmpty() && passes.test(a.text(0)));
   }
 
   private static String join(Cells cells, String separator, int first) {
