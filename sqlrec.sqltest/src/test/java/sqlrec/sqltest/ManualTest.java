@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +47,20 @@ class ManualTest {
     assertThat(steps).isNotEmpty();
     try (TestEngine engine = new TestEngine(folder)) {
       new Case(name, steps).run(engine);
+    }
+  }
+
+  @Test
+  void everyFunctionIsInTheReference(@TempDir Path folder) throws IOException {
+    String reference = Files.readString(MANUAL.resolve("functions.md"));
+    try (TestEngine engine = new TestEngine(folder);
+        Client client = engine.connect()) {
+      assertThat(client.rows("SHOW FUNCTIONS"))
+          .map(List::getFirst)
+          .isNotEmpty()
+          .filteredOn(name -> !Pattern.compile("(?i)`" + name + "\\b").matcher(reference).find())
+          .as("functions that the reference leaves out")
+          .isEmpty();
     }
   }
 
