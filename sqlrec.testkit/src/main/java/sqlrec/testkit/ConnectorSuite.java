@@ -14,6 +14,7 @@ import static sqlrec.testkit.Capability.SCAN;
 import static sqlrec.testkit.Capability.SERVER;
 import static sqlrec.testkit.Capability.UPDATE_AND_DELETE;
 import static sqlrec.testkit.Capability.UPSERT;
+import static sqlrec.testkit.Rows.passing;
 import static sqlrec.testkit.Rows.row;
 
 import java.io.PrintWriter;
@@ -347,16 +348,5 @@ public abstract class ConnectorSuite extends ConnectorFixture {
 
   private static List<List<@Nullable Object>> lookUp(StoredTable table, List<?> keys) {
     return Rows.lookup(table, DataType.BIGINT, keys).stream().flatMap(List::stream).toList();
-  }
-
-  private static List<List<@Nullable Object>> passing(
-      Filter filter, List<List<@Nullable Object>> rows) {
-    List<List<@Nullable Object>> passed = new ArrayList<>();
-    for (List<@Nullable Object> row : rows) {
-      if (Filters.passes(filter, row)) {
-        passed.add(row);
-      }
-    }
-    return passed;
   }
 }

@@ -69,6 +69,18 @@ public final class Rows {
         .toList();
   }
 
+  /** Exactly the rows that pass a filter. */
+  public static List<List<@Nullable Object>> passing(
+      Filter filter, List<List<@Nullable Object>> rows) {
+    List<List<@Nullable Object>> passed = new ArrayList<>();
+    for (List<@Nullable Object> row : rows) {
+      if (Filters.passes(filter, row)) {
+        passed.add(row);
+      }
+    }
+    return passed;
+  }
+
   /** Order does not count, and repeats do. */
   static void assertSame(
       List<List<@Nullable Object>> expected, List<List<@Nullable Object>> actual, String what) {

@@ -18,6 +18,10 @@ public final class JoinKeys {
     this.nullMatchesNull = nullMatchesNull;
   }
 
+  public int[] leftColumns() {
+    return left.clone();
+  }
+
   boolean isEmpty() {
     return left.length == 0;
   }

@@ -1,11 +1,17 @@
 package sqlrec.compiler.operator;
 
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.connector.Filter;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.query.TableAccess;
 
-/** Reads a whole stored table. */
-public record StoredScan(TableAccess table, Narrowing output) implements Operator {
+/** Reads a stored table, less any rows that the store finds to fail a filter. */
+public record StoredScan(
+    TableAccess table, @Nullable Function<QueryRun, Filter> filter, Narrowing output)
+    implements Operator {
   @Override
   public Schema schema() {
     return output.schema();
@@ -19,14 +25,19 @@ public record StoredScan(TableAccess table, Narrowing output) implements Operato
       return;
     }
     run.context().beforeBlocking();
+    Consumer<Table> batches =
+        batch -> {
+          run.context().charge(batch.rowCount());
+          if (!sink.accept(output.apply(batch))) {
+            throw new Enough();
+          }
+        };
     try {
-      table.scan(
-          batch -> {
-            run.context().charge(batch.rowCount());
-            if (!sink.accept(output.apply(batch))) {
-              throw new Enough();
-            }
-          });
+      if (filter == null) {
+        table.scan(batches);
+      } else {
+        table.scan(filter.apply(run), batches);
+      }
     } catch (Enough stopped) {
       // The only way to end a connector's scan early.
     }

@@ -146,7 +146,14 @@ final class JoinPlanner {
     if (onKey == null) {
       planner.state.explain("Join by a scan of " + name);
       JoinKeys keys = sides.useEqualities(needed);
-      source = new ScanFetch(sides.left.plan(), sides.right.plan(), keys);
+      Operator left =
+          planner.storeFilters.offerKeys(
+              sides.left.plan(),
+              keys.leftColumns(),
+              sides.right.rel,
+              sides.equalities,
+              sides.leftWidth);
+      source = new ScanFetch(left, sides.right.plan(), keys);
     } else {
       planner.state.explain("Key lookup join with " + name, "compiled; keys pushed to the store");
       if (onKey.isExact()) {

@@ -71,6 +71,7 @@ public final class Planner {
   static final long ALL_ROWS = Long.MAX_VALUE;
 
   final PlanState state = new PlanState();
+  final StoreFilters storeFilters = new StoreFilters(this);
   private final JoinPlanner joins = new JoinPlanner(this);
   private final WindowPlanner windows = new WindowPlanner(this);
   private final FallbackPlanner fallback = new FallbackPlanner(this);
@@ -157,11 +158,15 @@ public final class Planner {
       state.readsSlot(source.slot());
       return new SlotScan(source.slot(), columns);
     }
+    StoreFilters.Template pushed = storeFilters.take(scan);
     state.explain(
-        "Full scan of " + stored.definition().displayName() + " " + columns.schema().names(),
-        "nothing pushed to the store");
-    state.reads(stored, true);
-    return new StoredScan(stored, columns);
+        (pushed == null ? "Full scan of " : "Filtered scan of ")
+            + stored.definition().displayName()
+            + " "
+            + columns.schema().names(),
+        pushed == null ? "nothing pushed to the store" : "conditions offered to the store");
+    state.reads(stored, pushed == null);
+    return new StoredScan(stored, pushed, columns);
   }
 
   private Operator values(LogicalValues values, ImmutableBitSet needed) {
@@ -189,6 +194,7 @@ public final class Planner {
     state.explain("Filter " + PlanText.over(filter).of(filter.getCondition()));
     ImmutableBitSet read = needed.union(RelOptUtil.InputFinder.bits(filter.getCondition()));
     Kernel condition = KernelCompiler.filter(filter.getCondition(), scope(filter, read::indexOf));
+    storeFilters.offer(filter.getInput(), filter.getCondition());
     return new Selection(
         plan(filter.getInput(), read, ALL_ROWS), condition, narrow(filter, read, needed));
   }
