@@ -22,6 +22,7 @@
     <module>sqlrec.udf</module>
     <module>sqlrec.udf/growthbook</module>
     <module>sqlrec.connector.fs</module>
+    <module>sqlrec.connector.jdbc</module>
     <module>sqlrec.connector.redis</module>
     <module>sqlrec.catalog/database</module>
     <module>sqlrec.catalog/files</module>
@@ -111,6 +112,11 @@
       <dependency>
         <groupId>sqlrec</groupId>
         <artifactId>sqlrec.connector.fs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>sqlrec</groupId>
+        <artifactId>sqlrec.connector.jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -28,6 +28,12 @@
       <artifactId>sqlrec.testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Its drivers prepare the databases. -->
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.connector.jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.test.junit5</artifactId>

@@ -1,0 +1,98 @@
+package sqlrec.connector.jdbc;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between databases. */
+enum Flavor {
+  POSTGRES,
+  MYSQL,
+  H2,
+  /** Any other database, of which we assume the least. */
+  OTHER;
+
+  static Flavor of(String url) {
+    return switch (url.split(":", 3)[1]) {
+      case "postgresql" -> POSTGRES;
+      case "mysql", "mariadb" -> MYSQL;
+      case "h2" -> H2;
+      default -> OTHER;
+    };
+  }
+
+  /** The table's options and its URL override these. */
+  Map<String, String> driverDefaults() {
+    return switch (this) {
+      case POSTGRES -> Map.of("socketTimeout", "30", "tcpKeepAlive", "true");
+      case MYSQL ->
+          Map.of(
+              "socketTimeout", "30000",
+              "connectTimeout", "10000",
+              // The text protocol cuts a FLOAT to six digits.
+              "useServerPrepStmts", "true",
+              "tinyInt1isBit", "false",
+              "yearIsDateType", "false",
+              // Or the server could ask for any file of ours.
+              "allowLocalInfile", "false");
+      case H2, OTHER -> Map.of();
+    };
+  }
+
+  /** So that nothing stored depends on the JVM's zone. */
+  @Nullable String useUtc() {
+    return switch (this) {
+      case POSTGRES, H2 -> "SET TIME ZONE 'UTC'";
+      case MYSQL -> "SET time_zone = '+00:00'";
+      case OTHER -> null;
+    };
+  }
+
+  /** PostgreSQL and MySQL take 65,535. Oracle takes 1,000 in one list. */
+  int mostParameters() {
+    return this == OTHER ? 1000 : 30_000;
+  }
+
+  /** Text as something that compares by code point, whatever its collation, or null. */
+  @Nullable String byCodePoint(String text) {
+    return switch (this) {
+      case POSTGRES -> text + " COLLATE \"C\"";
+      case MYSQL -> "CAST(CONVERT(" + text + " USING utf8mb4) AS BINARY)";
+      case H2 -> "STRINGTOUTF8(" + text + ")";
+      case OTHER -> null;
+    };
+  }
+
+  /** An insert of all columns. With a key, it replaces the row that has that key. */
+  String insert(String table, List<String> columns, @Nullable String key) {
+    String target = table + " (" + String.join(", ", columns) + ")";
+    String values = " VALUES (" + "?, ".repeat(columns.size() - 1) + "?)";
+    if (key == null) {
+      return "INSERT INTO " + target + values;
+    }
+    return switch (this) {
+      case H2 -> "MERGE INTO " + target + " KEY (" + key + ")" + values;
+      case MYSQL ->
+          "INSERT INTO "
+              + target
+              + values
+              + " ON DUPLICATE KEY UPDATE "
+              + assign(columns, "VALUES(", ")");
+      case POSTGRES, OTHER ->
+          "INSERT INTO "
+              + target
+              + values
+              + " ON CONFLICT ("
+              + key
+              + ") DO UPDATE SET "
+              + assign(columns, "excluded.", "");
+    };
+  }
+
+  private static String assign(List<String> columns, String before, String after) {
+    return columns.stream()
+        .map(column -> column + " = " + before + column + after)
+        .collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,121 @@
+package sqlrec.connector.jdbc;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.Setting;
+import sqlrec.api.Settings;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.TableDefinition;
+
+/**
+ * All that tells pools apart, so a changed password or size makes a new pool.
+ *
+ * @param driver a class name, or empty to choose by the URL
+ * @param properties for the driver, with the credentials
+ * @param limits those of {@link #LIMITS} that are not 0
+ */
+record PoolOptions(
+    String url,
+    String driver,
+    Map<String, String> properties,
+    Map<String, Integer> limits,
+    String poolName) {
+  static final List<String> LIMITS =
+      List.of(
+          "size",
+          "min-idle",
+          "idle-timeout",
+          "max-lifetime",
+          "connection-timeout",
+          "validation-timeout",
+          "keepalive-time");
+
+  private static final String POOL = "connection.pool.";
+  private static final String PROPERTIES = "jdbc.properties.";
+  private static final Pattern URL = Pattern.compile("(?s)jdbc:[\\w-]+:.+");
+  private static final Pattern CREDENTIALS_IN_HOST = Pattern.compile("^[^?;]*//[^/?;]*@");
+  private static final Setting<Boolean> H2_SCRIPTS =
+      Setting.flag("JDBC_ALLOW_H2_SCRIPTS", false, "Whether an H2 URL may hold SQL");
+
+  /** H2 runs each setting as SQL, and its SQL can run Java. A plain word or number runs nothing. */
+  private static final Pattern HARMLESS_H2_SETTING =
+      Pattern.compile(
+          "(?is)(USER|PASSWORD)=[^\\\\]*|(?!INIT=|DATABASE_EVENT|JAVA_OBJECT)\\w+=[\\w,-]*");
+
+  static Set<String> names() {
+    Set<String> names =
+        new HashSet<>(Set.of("url", "table-name", "schema", "username", "password", "driver"));
+    names.add(PROPERTIES + "*");
+    names.add(POOL + "pool-name");
+    LIMITS.forEach(limit -> names.add(POOL + limit));
+    return names;
+  }
+
+  static PoolOptions of(TableDefinition definition, Settings settings) {
+    String url = definition.requiredOption("url").strip();
+    if (!URL.matcher(url).matches()) {
+      throw refusal("'url' is no JDBC URL; expected one like jdbc:postgresql://host:5432/database");
+    }
+    Flavor flavor = Flavor.of(url);
+    if (flavor != Flavor.OTHER && CREDENTIALS_IN_HOST.matcher(url).find()) {
+      throw refusal("'url' has credentials before its host; use 'username' and 'password'");
+    }
+    Map<String, String> options = definition.options();
+    Map<String, String> properties = new HashMap<>(definition.optionsUnder(PROPERTIES));
+    if (flavor == Flavor.H2 && !settings.get(H2_SCRIPTS)) {
+      List.of(url.split(";")).stream().skip(1).forEach(PoolOptions::requireHarmless);
+      properties.forEach((name, value) -> requireHarmless(name + "=" + value));
+    }
+    Map.of("username", "user", "password", "password")
+        .forEach(
+            (option, property) -> {
+              String value = options.getOrDefault(option, "");
+              if (!value.isEmpty()) {
+                properties.put(property, value);
+              }
+            });
+    Map<String, Integer> limits = new HashMap<>();
+    for (String name : LIMITS) {
+      int limit = definition.option(Setting.number(POOL + name, 0, 0, Integer.MAX_VALUE, name));
+      if (limit > 0) {
+        limits.put(name, limit);
+      }
+    }
+    return new PoolOptions(
+        url,
+        options.getOrDefault("driver", "").strip(),
+        Map.copyOf(properties),
+        Map.copyOf(limits),
+        options.getOrDefault(POOL + "pool-name", ""));
+  }
+
+  Flavor flavor() {
+    return Flavor.of(url);
+  }
+
+  /** The URL up to where a secret could start. */
+  @Override
+  public String toString() {
+    return flavor() == Flavor.OTHER ? "jdbc:" + url.split(":", 3)[1] : url.split("[?;(]", 2)[0];
+  }
+
+  private static void requireHarmless(String setting) {
+    if (!setting.isEmpty() && !HARMLESS_H2_SETTING.matcher(setting).matches()) {
+      throw refusal(
+          "the H2 setting "
+              + setting.split("\\W", 2)[0]
+              + " could run code in the server, which needs "
+              + H2_SCRIPTS.name()
+              + "=true");
+    }
+  }
+
+  private static SqlRecException refusal(String reason) {
+    return new SqlRecException(ErrorCode.BAD_SETTING, reason);
+  }
+}

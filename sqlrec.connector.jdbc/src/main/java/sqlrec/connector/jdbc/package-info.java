@@ -1,0 +1,5 @@
+/** Tables in SQL databases. */
+@NullMarked
+package sqlrec.connector.jdbc;
+
+import org.jspecify.annotations.NullMarked;

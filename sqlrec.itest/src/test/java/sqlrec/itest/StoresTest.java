@@ -1,0 +1,78 @@
+package sqlrec.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.Servers.USER;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import sqlrec.testkit.Servers;
+import sqlrec.testkit.TestServer;
+
+/** Each connector's packed bundle, inside Felix, against its real store. */
+@Timeout(300)
+class StoresTest {
+  private static final String REMOTE_TABLE =
+      "CREATE TABLE IF NOT EXISTS items (id BIGINT PRIMARY KEY, title VARCHAR(20), heat INT)";
+
+  @TempDir Path folder;
+
+  @Test
+  void anH2TableServesSql() throws Exception {
+    try (Server server = new Server(Shell.in(folder).with("JDBC_ALLOW_H2_SCRIPTS", "true"))) {
+      readAndWrite(server, jdbc("jdbc:h2:mem:shop;INIT=" + REMOTE_TABLE));
+    }
+  }
+
+  @Test
+  @Tag("heavy")
+  void aPostgresTableServesSql() throws Exception {
+    try (TestServer store = Servers.postgres()) {
+      useDatabase("jdbc:postgresql://" + store.address() + "/postgres");
+    }
+  }
+
+  @Test
+  @Tag("heavy")
+  void aMariaDbTableServesSql() throws Exception {
+    try (TestServer store = Servers.mariadb()) {
+      useDatabase("jdbc:mariadb://" + store.address() + "/" + USER);
+    }
+  }
+
+  private void useDatabase(String url) throws Exception {
+    try (Connection connection = DriverManager.getConnection(url, USER, PASSWORD);
+        Statement statement = connection.createStatement()) {
+      statement.execute(REMOTE_TABLE);
+    }
+    try (Server server = new Server(Shell.in(folder))) {
+      readAndWrite(server, jdbc(url));
+    }
+  }
+
+  private static String jdbc(String url) {
+    return "WITH ('connector' = 'jdbc', 'url' = '%s', 'table-name' = 'items', 'username' = '%s', 'password' = '%s')"
+        .formatted(url, USER, PASSWORD);
+  }
+
+  private static void readAndWrite(Server server, String options) throws Exception {
+    server.run(
+        """
+        CREATE TABLE items (id BIGINT, title STRING, heat INT, PRIMARY KEY (id) NOT ENFORCED) %s;
+        INSERT INTO items VALUES (1, 'tea', 5), (2, 'Tea', 7), (3, 'cup', NULL), (4, 'pot', 1);
+        UPDATE items SET heat = heat + 1 WHERE title = 'tea';
+        DELETE FROM items WHERE heat < 1.5"""
+            .formatted(options));
+
+    assertThat(server.run("SELECT id, heat FROM items WHERE id IN (1, 2, 3, 4)"))
+        .contains("[{\"id\":1,\"heat\":6},{\"id\":2,\"heat\":7},{\"id\":3}]");
+    assertThat(server.run("SELECT id FROM (VALUES ('Tea')) v (word) JOIN items ON title = word"))
+        .contains("[{\"id\":2}]");
+  }
+}
