@@ -12,6 +12,9 @@ import java.util.Arrays;
  * them all. For one thread at a time.
  */
 public final class Documents {
+  /** Room after the last document, so that a whole word can be read from any place in it. */
+  static final int SLACK = Long.BYTES;
+
   private byte[] bytes;
   private int[] ends;
   private int size;
@@ -21,7 +24,7 @@ public final class Documents {
     this.ends = new int[expectedCount];
   }
 
-  /** Takes the arrays over. */
+  /** Takes the arrays over. The bytes end in {@link #SLACK}. */
   Documents(byte[] bytes, int[] ends) {
     this.bytes = bytes;
     this.ends = ends;
@@ -32,8 +35,8 @@ public final class Documents {
   public void add(ByteBuffer document) {
     int start = start(size);
     int end = Math.addExact(start, document.remaining());
-    if (end >= bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(end + 1, bytes.length * 2));
+    if (end >= bytes.length - SLACK) {
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(end, 1 + SLACK), bytes.length * 2));
     }
     if (size == ends.length) {
       ends = Arrays.copyOf(ends, size * 2 + 1);
@@ -45,6 +48,10 @@ public final class Documents {
 
   public int size() {
     return size;
+  }
+
+  public int byteCount() {
+    return start(size);
   }
 
   /** A copy of one document. */

@@ -20,25 +20,24 @@ import sqlrec.api.table.TypeKind;
 final class PlainRows {
   private final Schema schema;
   private final DataType[] types;
+  private final TypeKind[] kinds;
 
   /** As in {@code "id":}. */
-  private final byte[][] keys;
+  private final PlainScanner.Literal[] keys;
 
   private final TextPool pool = new TextPool();
 
   PlainRows(Schema schema) {
     this.schema = schema;
     this.types = new DataType[schema.size()];
-    this.keys = new byte[schema.size()][];
+    this.kinds = new TypeKind[schema.size()];
+    this.keys = new PlainScanner.Literal[schema.size()];
     for (int column = 0; column < keys.length; column++) {
       types[column] = schema.type(column);
-      byte[] name = new SerializedString(schema.name(column)).asQuotedUTF8();
-      byte[] key = new byte[name.length + 3];
-      key[0] = '"';
-      System.arraycopy(name, 0, key, 1, name.length);
-      key[name.length + 1] = '"';
-      key[name.length + 2] = ':';
-      keys[column] = key;
+      kinds[column] = types[column].kind();
+      keys[column] =
+          PlainScanner.Literal.of(
+              '"' + new String(new SerializedString(schema.name(column)).asQuotedChars()) + "\":");
     }
   }
 
@@ -60,6 +59,8 @@ final class PlainRows {
     private final double[][] doubles = new double[types.length][];
     private final @Nullable Object[][] objects = new Object[types.length][];
     private final long[] @Nullable [] nulls = new long[types.length][];
+
+    private int lastDimension;
 
     Reading(Documents documents) {
       this.documents = documents;
@@ -96,11 +97,12 @@ final class PlainRows {
         setNull(column, row);
         return true;
       }
-      TypeKind kind = types[column].kind();
-      switch (kind.storage()) {
-        case LONG -> longs[column][row] = in.whole(kind);
-        case DOUBLE -> doubles[column][row] = in.real(kind);
-        case OBJECT -> objects[column][row] = readObject(types[column]);
+      if (longs[column] != null) {
+        longs[column][row] = in.whole(kinds[column]);
+      } else if (doubles[column] != null) {
+        doubles[column][row] = in.real(kinds[column]);
+      } else {
+        objects[column][row] = readObject(types[column]);
       }
       return in.isPlain();
     }
@@ -133,14 +135,15 @@ final class PlainRows {
     }
 
     private FloatVector readVector() {
-      float[] values = new float[16];
+      float[] values = new float[lastDimension];
       int size = 0;
       for (boolean more = !in.isAt(']'); more && in.isPlain(); more = in.takeComma()) {
         if (size == values.length) {
-          values = Arrays.copyOf(values, size * 2);
+          values = Arrays.copyOf(values, size * 2 + 8);
         }
         values[size++] = (float) in.real(TypeKind.FLOAT);
       }
+      lastDimension = size;
       return new FloatVector(size == values.length ? values : Arrays.copyOf(values, size));
     }
 

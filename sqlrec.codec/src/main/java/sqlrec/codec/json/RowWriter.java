@@ -49,6 +49,7 @@ public final class RowWriter {
     } catch (IOException e) {
       throw Json.unwritable(e);
     }
+    bytes.writeBytes(new byte[Documents.SLACK]);
     return new Documents(bytes.toByteArray(), ends);
   }
 
