@@ -25,6 +25,7 @@ import sqlrec.connector.redis.client.Server;
 /** One table: its keys, in one layout, on one server. */
 final class RedisTable implements StoredTable, KeyLookup, Writable {
   private static final int KEYS_PER_SCAN = 500;
+  private static final int MOST_BYTES_ON_LOOP = 128 << 10;
   private static final String FIRST_CURSOR = "0";
 
   private final Keys keys;
@@ -50,7 +51,15 @@ final class RedisTable implements StoredTable, KeyLookup, Writable {
     for (int row = 0; row < values.size(); row++) {
       redisKeys.add(keys.of(values, row));
     }
-    return server.send(layout.read(redisKeys)).thenApply(reply -> layout.decode(redisKeys, reply));
+    return server.send(layout.read(redisKeys)).thenCompose(reply -> decode(redisKeys, reply));
+  }
+
+  /** A large reply leaves the event loop, where decoding it would hold up other requests. */
+  private CompletableFuture<KeyedRows> decode(List<String> redisKeys, Pipeline.Reply reply) {
+    return reply.values().byteCount() <= MOST_BYTES_ON_LOOP
+        ? CompletableFuture.completedFuture(layout.decode(redisKeys, reply))
+        : CompletableFuture.supplyAsync(
+            () -> layout.decode(redisKeys, reply), Thread::startVirtualThread);
   }
 
   @Override
