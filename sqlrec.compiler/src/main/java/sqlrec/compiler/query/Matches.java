@@ -11,7 +11,7 @@ public interface Matches {
 
   /**
    * For each i below {@code size}, the cell of match {@code ranks[i]} of {@code keys[i]}; NULL for
-   * key -1.
+   * key -1, whose rank is 0.
    */
   Table gather(Schema schema, int[] columns, int[] keys, int[] ranks, int size);
 

@@ -60,14 +60,21 @@ final class CachedRows {
   int findAll(Column keys, long now, @Nullable RowBlock[] blocks) {
     @Nullable Entry[] chains = slots;
     boolean unboxed = keys.type().kind().storage() == TypeKind.Storage.LONG;
+    if (unboxed) {
+      // A pass with no branch lets the processor fetch many entries from memory at once.
+      for (int row = 0; row < blocks.length; row++) {
+        blocks[row] = chains[slotOf(chains, keys.getLong(row))];
+      }
+    }
     int missing = 0;
     for (int row = 0; row < blocks.length; row++) {
       Entry entry =
           unboxed
-              ? find(chains, keys.getLong(row), null)
+              ? follow((Entry) blocks[row], keys.getLong(row), null)
               : find(chains, codeOf(keys, row), objectOf(keys, row));
       if (entry == null || entry.expiresAt - now <= 0) {
         missing++;
+        blocks[row] = null;
         continue;
       }
       if (!entry.used) {
@@ -177,7 +184,11 @@ final class CachedRows {
   }
 
   private static @Nullable Entry find(@Nullable Entry[] chains, long code, @Nullable Object key) {
-    Entry entry = chains[slotOf(chains, code)];
+    return follow(chains[slotOf(chains, code)], code, key);
+  }
+
+  private static @Nullable Entry follow(@Nullable Entry first, long code, @Nullable Object key) {
+    Entry entry = first;
     while (entry != null && (entry.code != code || (key != null && !key.equals(entry.key)))) {
       entry = entry.next;
     }

@@ -127,6 +127,9 @@ sealed class RowBlock permits CachedRows.Entry {
 
     /** Tells whether it is certain that no cell is NULL. */
     private boolean copy(int place, int[] keys, int[] ranks, long[] cells) {
+      if (blocks.length == 1 && blocks[0].count > 0) {
+        return copyOfOnly(blocks[0], place, keys, ranks, cells);
+      }
       boolean complete = true;
       for (int i = 0; i < cells.length; i++) {
         if (keys[i] < 0) {
@@ -140,6 +143,17 @@ sealed class RowBlock permits CachedRows.Entry {
         }
       }
       return complete;
+    }
+
+    /** Most lookups have one key, such as the user's. */
+    private static boolean copyOfOnly(
+        RowBlock block, int place, int[] keys, int[] ranks, long[] cells) {
+      int signs = 0;
+      for (int i = 0, start = place * block.count; i < cells.length; i++) {
+        cells[i] = block.numbers[start + ranks[i]];
+        signs |= keys[i];
+      }
+      return signs >= 0 && block.nulls == null;
     }
 
     private long[] nulls(int place, int[] keys, int[] ranks, int size) {
