@@ -30,6 +30,7 @@
     <module>sqlrec.frontend/rest</module>
     <module>sqlrec.frontend/cli</module>
     <module>sqlrec.sqltest</module>
+    <module>benchmarks/jmh</module>
     <module>distribution</module>
     <module>sqlrec.itest</module>
   </modules>

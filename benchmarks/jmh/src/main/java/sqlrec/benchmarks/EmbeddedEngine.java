@@ -1,0 +1,72 @@
+package sqlrec.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import sqlrec.api.Settings;
+import sqlrec.api.SqlText;
+import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.engine.Engine;
+import sqlrec.api.engine.Session;
+import sqlrec.api.table.Table;
+import sqlrec.catalog.files.FileCatalogStore;
+import sqlrec.metrics.PrometheusMeters;
+import sqlrec.parser.DefaultDialect;
+import sqlrec.parser.flink.StockFlinkParser;
+import sqlrec.runtime.Engines;
+import sqlrec.udf.RecommendationFunctions;
+import sqlrec.udf.StandardFunctions;
+
+/** An engine with the built-in functions and metrics on, whose loop is the calling thread. */
+final class EmbeddedEngine implements AutoCloseable {
+  private final BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();
+  private final Path script;
+  private final Engine engine;
+  private final Session session;
+
+  /** Starts with the definitions of a script. */
+  EmbeddedEngine(String definitions) throws IOException {
+    script = Files.writeString(Files.createTempDirectory("sqlrec").resolve("all.sql"), definitions);
+    Engines engines =
+        new Engines(new DefaultDialect(new StockFlinkParser()), new PrometheusMeters());
+    engines.addPack(new StandardFunctions(), Map.of());
+    engines.addPack(new RecommendationFunctions(), Map.of());
+    engines.addStore(new FileCatalogStore(), Map.of());
+    engine =
+        engines.start(
+            Settings.of(Map.of(Settings.SCHEMA_DIR.name(), script.getParent().toString())));
+    session = engine.openSession(Map.of(), Map.of());
+  }
+
+  /** Starts with one API, which runs this body. */
+  static EmbeddedEngine serving(String body) throws IOException {
+    return new EmbeddedEngine(
+        "CREATE SQL FUNCTION timed; %s; CREATE API timed WITH timed;".formatted(body));
+  }
+
+  Table execute(String statement) {
+    return session.execute(SqlText.of(statement));
+  }
+
+  Table call(Table... inputs) throws InterruptedException {
+    CompletableFuture<ApiRequest.Result> result =
+        engine.request("timed").run(List.of(inputs), Map.of(), Map.of(), loop::add);
+    while (!result.isDone()) {
+      loop.take().run();
+    }
+    return result.join().table();
+  }
+
+  @Override
+  public void close() throws IOException {
+    session.close();
+    engine.close();
+    Files.delete(script);
+    Files.delete(script.getParent());
+  }
+}
