@@ -27,7 +27,7 @@ public final class EventLoops implements AutoCloseable {
   private final boolean epoll = Epoll.isAvailable();
   private final EventLoopGroup group =
       new MultiThreadIoEventLoopGroup(
-          Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
+          Runtime.getRuntime().availableProcessors(),
           new DefaultThreadFactory("sqlrec-network", /* daemon= */ true),
           epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
 
