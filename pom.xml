@@ -45,6 +45,8 @@
     <assertj.version>3.27.7</assertj.version>
     <bnd.version>7.2.1</bnd.version>
     <calcite.version>1.42.0</calcite.version>
+    <!-- After a kill, 2.5.252 loses the last commit of a file whose space is being used again. -->
+    <h2.version>2.4.240</h2.version>
     <jackson.version>2.23.0</jackson.version>
     <janino.version>3.1.12</janino.version>
     <jspecify.version>1.0.0</jspecify.version>

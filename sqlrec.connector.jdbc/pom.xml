@@ -47,7 +47,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.5.252</version>
+      <version>${h2.version}</version>
     </dependency>
     <dependency>
       <groupId>sqlrec</groupId>

@@ -23,7 +23,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.5.252</version>
+      <version>${h2.version}</version>
     </dependency>
     <dependency>
       <groupId>org.mybatis</groupId>
