@@ -23,6 +23,7 @@
     <module>sqlrec.udf/growthbook</module>
     <module>sqlrec.connector.fs</module>
     <module>sqlrec.connector.jdbc</module>
+    <module>sqlrec.connector.embedded</module>
     <module>sqlrec.connector.redis</module>
     <module>sqlrec.catalog/database</module>
     <module>sqlrec.catalog/files</module>
@@ -120,6 +121,11 @@
       <dependency>
         <groupId>sqlrec</groupId>
         <artifactId>sqlrec.connector.jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>sqlrec</groupId>
+        <artifactId>sqlrec.connector.embedded</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

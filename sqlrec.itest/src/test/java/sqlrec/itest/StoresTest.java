@@ -24,6 +24,19 @@ class StoresTest {
   @TempDir Path folder;
 
   @Test
+  void aTableWithNoConnectorOutlivesTheProcessAndNotItsDefinition() throws Exception {
+    try (Server server = new Server(Shell.in(folder))) {
+      readAndWrite(server, "");
+    }
+    try (Server server = new Server(Shell.in(folder))) {
+      assertThat(server.run("SELECT COUNT(*) AS n FROM items")).contains("[{\"n\":3}]");
+
+      server.run("DROP TABLE items;\nCREATE TABLE items (word STRING)");
+      assertThat(server.run("SELECT COUNT(*) AS n FROM items")).contains("[{\"n\":0}]");
+    }
+  }
+
+  @Test
   void anH2TableServesSql() throws Exception {
     try (Server server = new Server(Shell.in(folder).with("JDBC_ALLOW_H2_SCRIPTS", "true"))) {
       readAndWrite(server, jdbc("jdbc:h2:mem:shop;INIT=" + REMOTE_TABLE));

@@ -26,7 +26,7 @@ public sealed interface TableHandle extends TableAccess permits OpenTable, Unusa
       Meters meters,
       Executor blockingWork) {
     String name = definition.options().get("connector");
-    Connector connector = name == null ? null : connectors.get(name);
+    Connector connector = connectors.get(name == null ? "embedded" : name);
     OpenTable earlier =
         previous instanceof OpenTable open && open.definition().equals(definition) ? open : null;
     Handover handover = previous instanceof OpenTable open ? open.handover : new Handover();

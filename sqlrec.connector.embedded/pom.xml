@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>sqlrec</groupId>
+    <artifactId>sqlrec</artifactId>
+    <version>0.2.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>sqlrec.connector.embedded</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.codec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2-mvstore</artifactId>
+      <version>${h2.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,221 @@
+package sqlrec.connector.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.h2.mvstore.Cursor;
+import org.h2.mvstore.MVMap;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.BlockingTable;
+import sqlrec.api.connector.Handover;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Table;
+import sqlrec.codec.json.Documents;
+
+/** A table whose file is opened on first use, and given up to any other version that asks. */
+final class EmbeddedTable extends BlockingTable implements Handover.Holder {
+  private static final int BATCH_ROWS = 2000;
+
+  private final Path path;
+  private final Handover handover;
+  private volatile @Nullable TableFile file;
+  private volatile boolean isDropped;
+
+  /** Some rows in key order, and the key at which more follow. */
+  private record Page(List<String> keys, Table rows, @Nullable String next) {}
+
+  EmbeddedTable(TableDefinition definition, Path path, Handover handover) {
+    super(definition);
+    this.path = path;
+    this.handover = handover;
+  }
+
+  @Override
+  public boolean usesRowCache() {
+    return true;
+  }
+
+  /** Pages are read on other threads, since cancelling interrupts this one. */
+  @Override
+  public void scan(Consumer<Table> batches) {
+    String next = null;
+    do {
+      String from = next;
+      Page page;
+      try {
+        page =
+            CompletableFuture.supplyAsync(
+                    () -> using(open -> open.read(rows -> page(rows.from(from), open.layout()))),
+                    Thread::startVirtualThread)
+                .join();
+      } catch (RuntimeException e) {
+        throw SqlRecException.from(e);
+      }
+      if (page.rows().rowCount() > 0) {
+        batches.accept(page.rows());
+      }
+      next = page.next();
+    } while (next != null);
+  }
+
+  @Override
+  protected Table find(Column keys) {
+    return using(
+        open ->
+            open.read(
+                rows -> {
+                  List<byte[]> found = new ArrayList<>(keys.size());
+                  for (int key = 0; key < keys.size(); key++) {
+                    byte[] value = rows.get(Layout.key(keys, key));
+                    if (value != null) {
+                      found.add(value);
+                    }
+                  }
+                  return open.layout().decode(found);
+                }));
+  }
+
+  @Override
+  protected void put(Table rows) {
+    replace(Table.empty(definition.schema()), rows);
+  }
+
+  @Override
+  protected void remove(Table rows) {
+    replace(rows, Table.empty(definition.schema()));
+  }
+
+  /** Rows are encoded first, so that one which cannot be stored fails only its own statement. */
+  @Override
+  protected void replace(Table before, Table after) {
+    using(
+        open -> {
+          Documents values = open.layout().encode(after);
+          if (definition.keyColumn() < 0) {
+            open.write(rows -> replaceByValue(rows, open.layout(), before, values));
+          } else {
+            List<String> leaving = keysOf(before);
+            List<String> arriving = keysOf(after);
+            open.write(
+                rows -> {
+                  leaving.forEach(rows::remove);
+                  for (int row = 0; row < values.size(); row++) {
+                    rows.put(arriving.get(row), values.bytes(row));
+                  }
+                });
+          }
+          return true;
+        });
+  }
+
+  @Override
+  public void drop() {
+    isDropped = true;
+    Handover.Holder nobody =
+        new Handover.Holder() {
+          @Override
+          public void acquire() {
+            try {
+              Files.deleteIfExists(path);
+            } catch (IOException e) {
+              throw new SqlRecException(ErrorCode.STORE, "cannot delete " + path + ": " + e, e);
+            }
+          }
+
+          @Override
+          public void release() {}
+        };
+    handover.holding(nobody, () -> true);
+    handover.leave(nobody);
+  }
+
+  @Override
+  public void close() {
+    handover.leave(this);
+  }
+
+  @Override
+  public void acquire() {
+    if (isDropped) {
+      throw new SqlRecException(ErrorCode.NOT_FOUND, "it has been dropped");
+    }
+    file = new TableFile(path, definition);
+  }
+
+  @Override
+  public void release() {
+    TableFile open = requireNonNull(file);
+    file = null;
+    open.close();
+  }
+
+  private <T> T using(Function<TableFile, T> work) {
+    TableFile open = file;
+    if (open != null && !open.isOpen()) {
+      handover.leave(this);
+    }
+    return handover.holding(this, () -> work.apply(requireNonNull(file)));
+  }
+
+  private List<String> keysOf(Table rows) {
+    List<String> keys = new ArrayList<>(rows.rowCount());
+    for (int row = 0; row < rows.rowCount(); row++) {
+      keys.add(Layout.key(rows.column(definition.keyColumn()), row));
+    }
+    return keys;
+  }
+
+  /** Each old row claims one equal stored row, whose place its new row takes. */
+  private static void replaceByValue(
+      MVMap<String, byte[]> rows, Layout layout, Table before, Documents values) {
+    Map<List<@Nullable Object>, Deque<Integer>> unclaimed = new HashMap<>();
+    for (int row = 0; row < before.rowCount(); row++) {
+      unclaimed.computeIfAbsent(Arrays.asList(before.row(row)), _ -> new ArrayDeque<>()).add(row);
+    }
+    for (String from = rows.firstKey(); from != null && !unclaimed.isEmpty(); ) {
+      Page page = page(rows.cursor(from), layout);
+      for (int i = 0; i < page.keys().size(); i++) {
+        List<@Nullable Object> cells = Arrays.asList(page.rows().row(i));
+        Deque<Integer> claimants = unclaimed.get(cells);
+        if (claimants != null) {
+          int row = claimants.remove();
+          String key = page.keys().get(i);
+          var _ = row < values.size() ? rows.put(key, values.bytes(row)) : rows.remove(key);
+          if (claimants.isEmpty()) {
+            unclaimed.remove(cells);
+          }
+        }
+      }
+      from = page.next();
+    }
+    long serial = rows.isEmpty() ? 0 : Layout.number(rows.lastKey());
+    for (int row = before.rowCount(); row < values.size(); row++) {
+      rows.put(Layout.key(++serial), values.bytes(row));
+    }
+  }
+
+  private static Page page(Cursor<String, byte[]> cursor, Layout layout) {
+    List<String> keys = new ArrayList<>();
+    List<byte[]> values = new ArrayList<>();
+    while (keys.size() < BATCH_ROWS && cursor.hasNext()) {
+      keys.add(cursor.next());
+      values.add(cursor.getValue());
+    }
+    return new Page(keys, layout.decode(values), cursor.hasNext() ? cursor.next() : null);
+  }
+}

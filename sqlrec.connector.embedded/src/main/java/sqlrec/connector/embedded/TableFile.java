@@ -1,0 +1,209 @@
+package sqlrec.connector.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.h2.mvstore.Cursor;
+import org.h2.mvstore.DataUtils;
+import org.h2.mvstore.MVMap;
+import org.h2.mvstore.MVStore;
+import org.h2.mvstore.MVStoreException;
+import org.h2.mvstore.RootReference;
+import org.h2.mvstore.type.ByteArrayDataType;
+import org.h2.mvstore.type.StringDataType;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.TableDefinition;
+
+/**
+ * One table's open, locked file. Readers see only what is on the disk, and never wait for a writer.
+ * No caller may be interrupted, since that would close the file.
+ */
+final class TableFile implements AutoCloseable {
+  private static final int CACHE_MEGABYTES = 16;
+  private static final int COMMITS_PER_COMPACTION = 32;
+  private static final int WANTED_FILL_PERCENT = 50;
+  private static final int BYTES_PER_COMPACTION = 4 << 20;
+
+  /**
+   * After a kill, MVStore finds the last commit by a chain from its header, which it rewrites every
+   * 20 commits. Using the space of a link again would lose the commits after it.
+   */
+  private static final int VERSIONS_KEPT = 32;
+
+  private final Path path;
+  private final MVStore store;
+  private final MVMap<String, byte[]> rows;
+  private final Layout layout;
+  private final Queue<Write> waiting = new ConcurrentLinkedQueue<>();
+  private final ReentrantLock writing = new ReentrantLock();
+  private volatile RootReference<String, byte[]> durable;
+  private int commits;
+
+  private record Write(Consumer<MVMap<String, byte[]>> change, CompletableFuture<Void> done) {}
+
+  /** The rows as of one commit. */
+  record Snapshot(MVMap<String, byte[]> rows, RootReference<String, byte[]> root) {
+    byte @Nullable [] get(String key) {
+      return rows.get(root.root, key);
+    }
+
+    Cursor<String, byte[]> from(@Nullable String key) {
+      return rows.cursor(root, key, null, false);
+    }
+  }
+
+  TableFile(Path path, TableDefinition definition) {
+    this.path = path;
+    store = openStore();
+    try {
+      if (store.getStoreVersion() > Layout.VERSION) {
+        throw failure("was written by a newer SQLRec", null);
+      }
+      if (store.getStoreVersion() == 0) {
+        store.setStoreVersion(Layout.VERSION);
+      }
+      // Each commit is synced, so old space need not wait for a time before it is used again.
+      store.setRetentionTime(0);
+      store.setVersionsToKeep(VERSIONS_KEPT);
+      rows =
+          store.openMap(
+              "rows",
+              new MVMap.Builder<String, byte[]>()
+                  .keyType(StringDataType.INSTANCE)
+                  .valueType(ByteArrayDataType.INSTANCE));
+      MVMap<String, String> notes =
+          store.openMap(
+              "notes",
+              new MVMap.Builder<String, String>()
+                  .keyType(StringDataType.INSTANCE)
+                  .valueType(StringDataType.INSTANCE));
+      layout = new Layout(definition, notes, !rows.isEmpty());
+      durable = commit();
+    } catch (RuntimeException e) {
+      store.closeImmediately();
+      throw explain(e);
+    }
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  /** False after a failed write, when only opening the file again tells what it holds. */
+  boolean isOpen() {
+    return !store.isClosed();
+  }
+
+  <T> T read(Function<Snapshot, T> reader) {
+    MVStore.TxCounter use = store.registerVersionUsage();
+    try {
+      return reader.apply(new Snapshot(rows, durable));
+    } catch (MVStoreException e) {
+      throw explain(e);
+    } finally {
+      store.deregisterVersionUsage(use);
+    }
+  }
+
+  /** Returns once the whole change is on the disk. Changes that wait together share one sync. */
+  void write(Consumer<MVMap<String, byte[]>> change) {
+    Write own = new Write(change, new CompletableFuture<>());
+    waiting.add(own);
+    writing.lock();
+    try {
+      if (!own.done().isDone()) {
+        writeWaiting();
+      }
+    } finally {
+      writing.unlock();
+    }
+    own.done().join();
+  }
+
+  @Override
+  public void close() {
+    try {
+      store.close();
+    } catch (MVStoreException e) {
+      throw explain(e);
+    }
+  }
+
+  private void writeWaiting() {
+    List<Write> group = new ArrayList<>();
+    for (Write write = waiting.poll(); write != null; write = waiting.poll()) {
+      group.add(write);
+    }
+    try {
+      if (++commits % COMMITS_PER_COMPACTION == 0) {
+        store.compact(WANTED_FILL_PERCENT, BYTES_PER_COMPACTION);
+      }
+      group.forEach(write -> write.change().accept(rows));
+      durable = commit();
+      group.forEach(write -> write.done().complete(null));
+    } catch (RuntimeException | Error e) {
+      // Half a change must never reach the disk.
+      store.closeImmediately();
+      group.forEach(write -> write.done().completeExceptionally(explain(e)));
+    }
+  }
+
+  private RootReference<String, byte[]> commit() {
+    store.commit();
+    store.sync();
+    return rows.flushAndGetRoot();
+  }
+
+  private MVStore openStore() {
+    try {
+      Path folder = requireNonNull(path.getParent());
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+          Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+        }
+      }
+      return new MVStore.Builder()
+          .fileName(path.toString())
+          .cacheSize(CACHE_MEGABYTES)
+          .autoCommitDisabled()
+          .autoCommitBufferSize(0)
+          .open();
+    } catch (IOException e) {
+      throw failure("cannot be created: " + e, e);
+    } catch (MVStoreException e) {
+      throw explain(e);
+    }
+  }
+
+  private SqlRecException explain(Throwable failure) {
+    if (!(failure instanceof MVStoreException known)) {
+      return SqlRecException.from(failure);
+    }
+    return failure(
+        switch (known.getErrorCode()) {
+          case DataUtils.ERROR_FILE_LOCKED -> "is in use by another process";
+          case DataUtils.ERROR_WRITING_FAILED, DataUtils.ERROR_CLOSED ->
+              "cannot be written: " + SqlRecException.from(known).reason();
+          default -> "is damaged or cannot be read: " + SqlRecException.from(known).reason();
+        },
+        known);
+  }
+
+  private SqlRecException failure(String reason, @Nullable Throwable cause) {
+    return new SqlRecException(ErrorCode.STORE, path + " " + reason, cause);
+  }
+}
