@@ -37,6 +37,21 @@ class StoresTest {
   }
 
   @Test
+  void aFolderOfJsonFilesIsOneTable() throws Exception {
+    Shell shell = Shell.in(folder);
+    shell.write("items/a.json", "[{\"id\": 1, \"tags\": [\"tea\"]}]");
+    shell.write("items/b.jsonl", "{\"id\": 2}\n{\"id\": 3}\n");
+    String sql =
+        """
+        CREATE TABLE items (id INT, tags ARRAY<STRING>)
+        WITH ('connector' = 'filesystem', 'path' = 'items', 'format' = 'json');
+        SELECT id, tags[1] AS tag FROM items""";
+
+    assertThat(shell.sqlrec("sql", "--format", "csv", "-e", sql).out().lines())
+        .endsWith("1,tea", "2,NULL", "3,NULL");
+  }
+
+  @Test
   void anH2TableServesSql() throws Exception {
     try (Server server = new Server(Shell.in(folder).with("JDBC_ALLOW_H2_SCRIPTS", "true"))) {
       readAndWrite(server, jdbc("jdbc:h2:mem:shop;INIT=" + REMOTE_TABLE));

@@ -64,6 +64,11 @@ public final class Json {
     }
   }
 
+  /** Reads the value that starts at the parser's current token as one cell. */
+  public static @Nullable Object read(JsonParser parser, DataType type) throws IOException {
+    return CellReader.read(parser, type);
+  }
+
   /** One cell as JSON text. NaN and the infinities are {@link ErrorCode#BAD_VALUE}. */
   public static String text(@Nullable Object cell, DataType type) {
     return capture(generator -> CellWriter.write(generator, cell, type));

@@ -2,7 +2,10 @@ package sqlrec.connector.fs;
 
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.Setting;
@@ -20,6 +23,7 @@ public final class FileSystemConnector implements Connector {
       Setting.text("path", "", "A file or a folder of files");
   private static final Setting<String> FORMAT =
       Setting.text("format", "csv", "How the files are written");
+  private static final Pattern JSON_NAME = Pattern.compile("(?i)\\.(jsonl?|ndjson)$");
 
   @Override
   public String name() {
@@ -40,20 +44,34 @@ public final class FileSystemConnector implements Connector {
     if (path.isEmpty()) {
       return context.inMemory();
     }
-    String format = definition.option(FORMAT);
-    if (!format.strip().equalsIgnoreCase("csv")) {
-      throw new SqlRecException(
-          ErrorCode.UNSUPPORTED, "'format' = '" + format + "' is not supported; use 'csv'");
-    }
+    BiConsumer<Path, TableBuilder> reader = reader(definition, path);
     LocalFiles files = LocalFiles.at(path);
-    CsvOptions options = CsvOptions.of(definition);
     return context.inMemory(
         () -> {
           TableBuilder rows = new TableBuilder(definition.schema(), 0);
-          for (Path file : files.list()) {
-            new CsvFile(file, options, definition.schema()).readInto(rows);
-          }
+          files.list().forEach(file -> reader.accept(file, rows));
           return rows.build();
         });
+  }
+
+  private static BiConsumer<Path, TableBuilder> reader(TableDefinition definition, String path) {
+    if (!definition.options().containsKey(FORMAT.name()) && JSON_NAME.matcher(path).find()) {
+      throw new SqlRecException(
+          ErrorCode.BAD_SETTING, "the default format is CSV; for this path, set 'format' = 'json'");
+    }
+    String format = definition.option(FORMAT);
+    return switch (format.strip().toLowerCase(Locale.ROOT)) {
+      case "csv" -> {
+        CsvOptions options = CsvOptions.of(definition);
+        yield (file, rows) -> new CsvFile(file, options, definition.schema()).readInto(rows);
+      }
+      case "json" -> (file, rows) -> new JsonFile(file, definition.schema()).readInto(rows);
+      default ->
+          throw new SqlRecException(
+              ErrorCode.UNSUPPORTED,
+              "'format' = '"
+                  + format
+                  + "' is not supported; use 'csv', or 'json', which reads JSON Lines too");
+    };
   }
 }

@@ -1,4 +1,4 @@
-/** Tables held in memory, empty or loaded from local CSV files. */
+/** Tables held in memory, empty or loaded from local CSV or JSON files. */
 @NullMarked
 package sqlrec.connector.fs;
 
