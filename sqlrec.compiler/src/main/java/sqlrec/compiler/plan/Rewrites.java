@@ -34,9 +34,12 @@ final class Rewrites {
   }
 
   static RelNode filter(RelNode input, List<RexNode> conjuncts) {
+    RexBuilder builder = input.getCluster().getRexBuilder();
     return conjuncts.isEmpty()
         ? input
-        : LogicalFilter.create(input, and(conjuncts, input.getCluster().getRexBuilder()));
+        : LogicalFilter.create(
+            input,
+            RexUtil.removeNullabilityCast(builder.getTypeFactory(), and(conjuncts, builder)));
   }
 
   static RexNode and(List<RexNode> conjuncts, RexBuilder builder) {
