@@ -25,3 +25,7 @@ EXPLAIN SELECT (SELECT MAX(id) FROM wanted i WHERE i.genre = o.genre), (SELECT 1
 -- case: EXPLAIN marks what falls back
 EXPLAIN SELECT id FROM wanted EXCEPT SELECT 2;
 -- text: ^EXCEPT \[fallback\]\n  Project \[id\] \[compiled\]
+
+-- case: EXPLAIN tells two columns of one name apart
+EXPLAIN SELECT a.id FROM wanted w JOIN albums a ON a.id = w.id;
+-- text: ^Project \[albums.id\] \[compiled\]\n  Key lookup join with albums on albums.id = wanted.id

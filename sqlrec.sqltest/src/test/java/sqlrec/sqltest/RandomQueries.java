@@ -27,6 +27,7 @@ final class RandomQueries {
     FILTER,
     SORT,
     JOIN,
+    NESTED_JOINS,
     AGGREGATE,
     WINDOW,
     SET_OPERATION,
@@ -69,6 +70,7 @@ final class RandomQueries {
               "SELECT id FROM a x%s ORDER BY %s%s".formatted(where("x"), order("x"), limit()),
               true);
       case JOIN -> new Query(join(), false);
+      case NESTED_JOINS -> new Query(nestedJoins(), false);
       case AGGREGATE -> new Query(aggregation(), false);
       case WINDOW ->
           new Query("SELECT id, %s, %s FROM a x".formatted(window(), window()) + where("x"), false);
@@ -92,10 +94,36 @@ final class RandomQueries {
     return "SELECT %s FROM a x %s JOIN %s y ON %s%s"
         .formatted(
             dice.oneIn(4) ? "COUNT(*), SUM(x.id), MAX(y.s)" : "x.id, y.id, x.s, y.d",
-            dice.pick("INNER", "INNER", "LEFT", "LEFT", "RIGHT", "FULL"),
+            joinKind(),
             dice.oneIn(4) ? "(SELECT * FROM b z WHERE " + condition("z", 0) + ")" : "b",
             on,
             where(dice.pick("x", "y")));
+  }
+
+  /** Conditions that may or may not move down through outer joins and derived tables. */
+  private String nestedJoins() {
+    return "SELECT x.id, y.id, z.id, z.t FROM %s x %s JOIN %s y ON x.i = y.i AND %s %s JOIN %s z ON z.id = %s.t%s"
+        .formatted(
+            derived("a"),
+            joinKind(),
+            derived("b"),
+            condition(dice.pick("x", "y"), 0),
+            joinKind(),
+            derived("b"),
+            dice.pick("x", "y"),
+            where(dice.pick("x", "y", "z")));
+  }
+
+  private String derived(String table) {
+    return dice.pick(
+        table,
+        "(SELECT * FROM %s w WHERE %s)".formatted(table, condition("w", 0)),
+        "(SELECT id, i, l, COALESCE(t, 1) AS t, d, m, 'ab' AS s, f FROM %s)".formatted(table),
+        "(SELECT * FROM %s ORDER BY id DESC LIMIT 9)".formatted(table));
+  }
+
+  private String joinKind() {
+    return dice.pick("INNER", "INNER", "LEFT", "LEFT", "RIGHT", "FULL");
   }
 
   private String keys() {

@@ -70,6 +70,17 @@ record PlanText(IntFunction<String> columns) {
   /** A column's name, or what it is computed from if only the planner has named it. */
   private static String column(RelNode rel, int field, boolean qualified) {
     String name = rel.getRowType().getFieldNames().get(field);
+    if (rel instanceof Join || rel instanceof Correlate) {
+      int width = rel.getInput(0).getRowType().getFieldCount();
+      RelNode side = rel.getInput(field < width ? 0 : 1);
+      int own = field < width ? field : field - width;
+      // Calcite numbers a name that both sides have; its table says more.
+      return column(
+          side, own, qualified || !side.getRowType().getFieldNames().get(own).equals(name));
+    }
+    if (rel instanceof Filter || rel instanceof Sort) {
+      return column(rel.getInput(0), field, qualified);
+    }
     if (!qualified && !name.contains("$")) {
       return name;
     }
@@ -83,8 +94,6 @@ record PlanText(IntFunction<String> columns) {
       case Aggregate aggregate ->
           over(aggregate.getInput())
               .of(aggregate.getAggCallList().get(field - aggregate.getGroupCount()));
-      case Filter _, Sort _ -> column(rel.getInput(0), field, qualified);
-      case Join _, Correlate _ -> across(rel.getInput(0), rel.getInput(1)).columns.apply(field);
       default -> {
         Source table = Source.of(rel);
         yield table != null && qualified ? table.name() + "." + name : name;
