@@ -30,6 +30,7 @@
     <module>sqlrec.metrics</module>
     <module>sqlrec.frontend/rest</module>
     <module>sqlrec.frontend/cli</module>
+    <module>sqlrec.frontend/shell</module>
     <module>sqlrec.sqltest</module>
     <module>benchmarks/jmh</module>
     <module>distribution</module>
@@ -160,6 +161,11 @@
       </dependency>
       <dependency>
         <groupId>sqlrec</groupId>
+        <artifactId>sqlrec.frontend.shell</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>sqlrec</groupId>
         <artifactId>distribution</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -194,6 +200,16 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>${assertj.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.gogo.runtime</artifactId>
+        <version>1.1.6</version>
+      </dependency>
+      <dependency>
+        <groupId>org.osgi</groupId>
+        <artifactId>org.osgi.service.component</artifactId>
+        <version>1.5.1</version>
       </dependency>
       <dependency>
         <groupId>org.osgi</groupId>

@@ -17,6 +17,7 @@ Statement WholeStatement() :
     |   statement = DescribeStatement()
     |   statement = ExplainStatement()
     |   statement = SessionStatement()
+    |   statement = BundleStatement()
     |   statement = ExecutableStatement()
     )
     <EOF>
@@ -116,6 +117,8 @@ Statement ShowStatement() :
     |   <FUNCTIONS> { listing = Statement.Listing.FUNCTIONS; }
     |   <SQL> <FUNCTIONS> { listing = Statement.Listing.SQL_FUNCTIONS; }
     |   <APIS> { listing = Statement.Listing.APIS; }
+    |   <BUNDLES> { return new Statement.ShowBundles(feed().source()); }
+    |   <GENERATIONS> { return new Statement.ShowGenerations(feed().source()); }
     |   <CREATE> <TABLE> table = QualifiedTableName()
         { return new Statement.ShowCreateTable(feed().source(), table); }
     )
@@ -125,6 +128,7 @@ Statement ShowStatement() :
 Statement DescribeStatement() :
 {
     final Name name;
+    final String bundle;
     final TableName table;
 }
 {
@@ -137,6 +141,10 @@ Statement DescribeStatement() :
         LOOKAHEAD([ <FORMATTED> ] <API> SimpleName())
         [ <FORMATTED> ] <API> name = SimpleName()
         { return new Statement.DescribeApi(feed().source(), name); }
+    |
+        LOOKAHEAD(<BUNDLE> BundleName())
+        <BUNDLE> bundle = BundleName()
+        { return new Statement.DescribeBundle(feed().source(), bundle); }
     |
         [ <TABLE> ] table = QualifiedTableName()
         { return new Statement.DescribeTable(feed().source(), table); }

@@ -8,6 +8,8 @@ public enum ErrorCode {
   INVALID,
   NOT_FOUND,
   ALREADY_EXISTS,
+  /** The caller may not do this. */
+  FORBIDDEN,
   /** A value does not fit its type or its use. */
   BAD_VALUE,
   BAD_SETTING,

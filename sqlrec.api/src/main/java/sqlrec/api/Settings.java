@@ -43,6 +43,21 @@ public final class Settings {
           "Whether a failed lookup by a column that is not the key counts as no match");
   public static final Setting<Boolean> DEBUG_PRINT =
       Setting.flag("DEBUG_PRINT", false, "Whether to log each statement's rows and time");
+  public static final Setting<Integer> BUNDLE_START_SECONDS =
+      Setting.number(
+          "BUNDLE_START_SECONDS", 10, 1, UNBOUNDED, "Time for a bundle or Java function to start");
+  public static final Setting<Integer> BUNDLE_DRAIN_SECONDS =
+      Setting.number(
+          "BUNDLE_DRAIN_SECONDS", 60, 1, UNBOUNDED, "Time for requests to leave a replaced bundle");
+  public static final Setting<Integer> BUNDLE_LEAK_CHECK_SECONDS =
+      Setting.number(
+          "BUNDLE_LEAK_CHECK_SECONDS",
+          30,
+          0,
+          UNBOUNDED,
+          "Time from the last unloading to one garbage collection that looks for leaks; 0 is never");
+  public static final Setting<Boolean> ENABLE_SHELL =
+      Setting.flag("ENABLE_SHELL", true, "Whether `sqlrec shell` can reach the server");
   public static final Setting<String> VERSION =
       Setting.text("SQLREC_VERSION", "0.2.0", "The version that the server reports");
 
@@ -60,6 +75,10 @@ public final class Settings {
           IGNORE_UNION_EXCEPTION,
           IGNORE_JOIN_QUERY_EXCEPTION,
           DEBUG_PRINT,
+          BUNDLE_START_SECONDS,
+          BUNDLE_DRAIN_SECONDS,
+          BUNDLE_LEAK_CHECK_SECONDS,
+          ENABLE_SHELL,
           VERSION);
 
   private final Map<String, String> environment;

@@ -22,9 +22,20 @@ public interface Environment {
   /** Both names ignore case. */
   @Nullable TableAccess table(String database, String name);
 
+  /** By lower-case name; that of a Java function starts with its database and a dot. */
   Map<String, ScalarFunction> scalarFunctions();
 
   Map<String, TableFunction> tableFunctions();
+
+  /** Finds a function to compile against, which a program then depends on. */
+  default @Nullable ScalarFunction scalarFunction(String name) {
+    return scalarFunctions().get(name);
+  }
+
+  /** Finds a function to compile against, which a program then depends on. */
+  default @Nullable TableFunction tableFunction(String name) {
+    return tableFunctions().get(name);
+  }
 
   Collection<String> sqlFunctionNames();
 

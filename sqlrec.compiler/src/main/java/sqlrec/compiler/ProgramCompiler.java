@@ -91,6 +91,7 @@ public final class ProgramCompiler {
         effects,
         Set.copyOf(names.tables()),
         List.copyOf(names.callees()),
+        names.functions(),
         new StepMeters(names.environment().meters(), name));
   }
 

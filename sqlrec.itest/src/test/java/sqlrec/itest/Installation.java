@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The product as the build has packed it. */
@@ -11,6 +12,13 @@ final class Installation {
   static final Path HOME = Path.of(System.getProperty("sqlrec.home")).normalize();
 
   private Installation() {}
+
+  static Path bundle(String name) throws IOException {
+    return ourBundles().stream()
+        .filter(jar -> jar.getFileName().toString().matches(Pattern.quote(name) + "(-.*)?\\.jar"))
+        .findFirst()
+        .orElseThrow();
+  }
 
   /** The bundles of our own code, which leaves out the two library bundles. */
   static List<Path> ourBundles() throws IOException {

@@ -12,8 +12,11 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** A process of {@code bin/sqlrec server}, and a client of it. */
 final class Server implements AutoCloseable {
@@ -47,10 +50,13 @@ final class Server implements AutoCloseable {
     return send(HttpRequest.newBuilder(address.resolve(path)));
   }
 
-  Answer post(String path, String body) throws IOException, InterruptedException {
-    return send(
+  /** Headers are names and values in turn. */
+  Answer post(String path, String body, String... headers)
+      throws IOException, InterruptedException {
+    HttpRequest.Builder request =
         HttpRequest.newBuilder(address.resolve(path))
-            .POST(HttpRequest.BodyPublishers.ofString(body)));
+            .POST(HttpRequest.BodyPublishers.ofString(body));
+    return send(headers.length == 0 ? request : request.headers(headers));
   }
 
   /** The rows that an API answers with, as JSON. */
@@ -76,6 +82,26 @@ final class Server implements AutoCloseable {
     String body = attempt(script);
     assertThat(body).doesNotContain("process sql error");
     return body;
+  }
+
+  /** The rows of one statement, each as a JSON object. They must not hold braces. */
+  List<String> select(String statement) throws IOException, InterruptedException {
+    return Pattern.compile("(?<=[\\[,])\\{\"(?!data\")[^{}]*}")
+        .matcher(run(statement))
+        .results()
+        .map(MatchResult::group)
+        .toList();
+  }
+
+  /** The sum of a metric's series whose lines start like this. */
+  double metric(String start) throws IOException, InterruptedException {
+    return get("/metrics")
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(start))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .reduce(Double::sum)
+        .orElseThrow();
   }
 
   /** Stops it as a service manager would, with SIGTERM. */

@@ -2,30 +2,79 @@ package sqlrec.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import sqlrec.api.ErrorCode;
+import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
+import sqlrec.api.catalog.Catalog;
+import sqlrec.api.catalog.CatalogStore;
 import sqlrec.api.catalog.Definition;
+import sqlrec.api.dialect.Dialect;
 import sqlrec.api.engine.ApiRequest;
 import sqlrec.api.engine.Change;
 import sqlrec.api.engine.Engine;
+import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.meter.Meters;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.bundle.Deployment;
+import sqlrec.runtime.bundle.Host;
 import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.generation.Extensions;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Generations;
+import sqlrec.runtime.generation.Providers;
+import sqlrec.runtime.generation.Workers;
+import sqlrec.runtime.session.BundleStatements;
 import sqlrec.runtime.session.LocalSession;
 
-/** An engine over one catalog. */
-record RunningEngine(Generations generations, Meters meters, Runnable afterClose)
-    implements Engine {
+/** An engine over one catalog, and the bundles of one data folder. */
+final class RunningEngine implements Engine, Host {
+  private final Deployment deployment;
+  private final Settings settings;
+  private final Dialect dialect;
+  private final Meters meters;
+  private final Workers workers;
+  private final Generations generations;
+  private final FrontEnds frontEnds;
+  private CatalogStore store;
+
+  RunningEngine(Deployment deployment, Settings settings, Dialect dialect, Meters meters) {
+    this.deployment = deployment;
+    this.settings = settings;
+    this.dialect = dialect;
+    this.meters = meters;
+    Providers providers = deployment.providers();
+    store = providers.storeFor(settings);
+    Catalog catalog = store.open(settings);
+    workers = Workers.start(settings);
+    try {
+      generations = new Generations(catalog, Extensions.of(providers, dialect, meters), workers);
+    } catch (RuntimeException failure) {
+      workers.stop();
+      catalog.close();
+      throw failure;
+    }
+    frontEnds = new FrontEnds(this, providers.frontEnds(), workers.startLimit());
+    deployment.attach(this);
+    generations.reportProblems();
+  }
+
   @Override
-  public Session openSession(Map<String, String> variables, Map<String, String> metricTags) {
-    return new LocalSession(generations, variables, metricTags);
+  public Session openSession(
+      Role role, Map<String, String> variables, Map<String, String> metricTags) {
+    return new LocalSession(
+        generations, new BundleStatements(role, deployment, generations), variables, metricTags);
+  }
+
+  @Override
+  public List<URI> serve(Settings listening) {
+    return frontEnds.serve(listening);
   }
 
   @Override
@@ -48,7 +97,57 @@ record RunningEngine(Generations generations, Meters meters, Runnable afterClose
   }
 
   @Override
+  public Meters meters() {
+    return meters;
+  }
+
+  @Override
+  public Generations generations() {
+    return generations;
+  }
+
+  @Override
+  public void adopt(Providers next, boolean mayBreakUnused, Runnable record) {
+    Providers before = deployment.providers();
+    generations.use(
+        Extensions.of(next, dialect, meters),
+        mayBreakUnused,
+        () -> {
+          try {
+            handOver(next);
+            record.run();
+          } catch (RuntimeException refusal) {
+            handOver(before);
+            throw refusal;
+          }
+        });
+  }
+
+  @Override
+  public CompletableFuture<Void> listenersRetired() {
+    return frontEnds.retired();
+  }
+
+  @Override
   public void close() {
-    afterClose.run();
+    deployment.close();
+    frontEnds.close();
+    generations.close();
+    workers.stop();
+  }
+
+  /**
+   * Another catalog store takes over only when the one in use goes; otherwise at the next start.
+   */
+  private void handOver(Providers next) {
+    if (!next.stores().contains(store)) {
+      CatalogStore current = store;
+      CatalogStore successor = workers.startLimit().call(() -> next.storeFor(settings));
+      generations.reopenCatalog(
+          () -> workers.startLimit().call(() -> successor.open(settings)),
+          () -> current.open(settings));
+      store = successor;
+    }
+    frontEnds.use(next.frontEnds());
   }
 }

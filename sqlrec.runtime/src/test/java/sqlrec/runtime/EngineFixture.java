@@ -1,5 +1,6 @@
 package sqlrec.runtime;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import sqlrec.api.dialect.Dialect;
 import sqlrec.api.engine.ApiRequest;
 import sqlrec.api.engine.Engine;
 import sqlrec.api.engine.Session;
+import sqlrec.api.function.FunctionPack;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
@@ -38,15 +40,15 @@ abstract class EngineFixture {
   private static final Schema KEYS = Schema.of(new Field("k", DataType.INTEGER));
 
   final HeldStore store = new HeldStore();
-  final Engines engines = new Engines(DIALECT, new PrometheusMeters());
+  final List<FunctionPack> packs = new ArrayList<>();
+  final Engines engines =
+      new Engines(DIALECT, new PrometheusMeters(), List.of(store), packs, new ForgetfulCatalog());
   final BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();
   boolean diskIsFull;
   Engine engine;
 
   @BeforeEach
   void startEngine() {
-    engines.addConnector(store, Map.of());
-    engines.addStore(new ForgetfulCatalog(), Map.of());
     engine = engines.start(Settings.of(Map.of()));
     sql(
         "CREATE TABLE kv (k INT, v STRING, PRIMARY KEY (k) NOT ENFORCED) WITH ('connector' = 'held')");

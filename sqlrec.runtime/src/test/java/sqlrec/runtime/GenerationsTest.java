@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import sqlrec.api.SqlText;
@@ -98,18 +97,5 @@ class GenerationsTest extends EngineFixture {
 
     assertThatThrownBy(() -> sql("CREATE OR REPLACE SQL FUNCTION a; CALL b(); RETURN"))
         .hasMessageContaining("recursion is not allowed: a calls b calls a");
-  }
-
-  @Test
-  void higherRankedConnectorTakesOverAndTheOldOneCloses() throws Exception {
-    publish("front", READ + "RETURN found");
-    HeldStore better = new HeldStore();
-
-    engines.addConnector(better, Map.of("service.ranking", 1));
-
-    assertThat(store.closed.take()).isEqualTo("kv");
-    var request = call("front", 1);
-    better.reads.take().answer("b");
-    assertThat(finish(request)).containsExactly("b");
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import sqlrec.api.ErrorCode;
@@ -143,14 +142,15 @@ class SchedulingTest extends EngineFixture {
                 });
           }
         };
-    engines.addPack(
+    packs.add(
         new FunctionPack() {
           @Override
           public List<TableFunction> tableFunctions() {
             return List.of(spin);
           }
-        },
-        Map.of());
+        });
+    closeEngine();
+    startEngine();
     publish("front", "RETURN CALL spin(keys)");
 
     assertThat(finish(call("front", 7))).containsExactly(7);

@@ -1,11 +1,14 @@
 package sqlrec.sqltest;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import sqlrec.api.Settings;
 import sqlrec.api.connector.Connector;
 import sqlrec.api.engine.ApiRequest;
 import sqlrec.api.engine.Engine;
+import sqlrec.api.function.FunctionPack;
 import sqlrec.catalog.database.DatabaseCatalogStore;
 import sqlrec.connector.fs.FileSystemConnector;
 import sqlrec.connector.redis.RedisConnector;
@@ -27,15 +30,10 @@ final class TestEngine implements AutoCloseable {
   private final Engine engine;
 
   TestEngine(Path folder, Connector... moreConnectors) {
-    Engines engines = new Engines(DIALECT, meters);
-    for (Connector connector : moreConnectors) {
-      engines.addConnector(connector, Map.of());
-    }
-    engines.addPack(new StandardFunctions(), Map.of());
-    engines.addPack(new RecommendationFunctions(), Map.of());
-    engines.addConnector(new FileSystemConnector(), Map.of());
-    engines.addConnector(new RedisConnector(loops), Map.of());
-    engines.addStore(new DatabaseCatalogStore(), Map.of());
+    List<Connector> connectors = new ArrayList<>(List.of(moreConnectors));
+    connectors.addAll(List.of(new FileSystemConnector(), new RedisConnector(loops)));
+    List<FunctionPack> packs = List.of(new StandardFunctions(), new RecommendationFunctions());
+    Engines engines = new Engines(DIALECT, meters, connectors, packs, new DatabaseCatalogStore());
     engine = engines.start(Settings.of(Map.of(Settings.DATA_DIR.name(), folder.toString())));
   }
 

@@ -17,6 +17,7 @@ public interface Catalog extends AutoCloseable {
   /** Stores and removes definitions, all or nothing, durably before it returns. */
   void store(List<Definition> changed, List<Definition.Key> removed);
 
+  /** Does nothing the second time. */
   @Override
   void close();
 }

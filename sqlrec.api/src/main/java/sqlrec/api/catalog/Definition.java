@@ -18,13 +18,14 @@ public record Definition(Key key, List<String> statements, String target) {
     DATABASE,
     TABLE,
     SQL_FUNCTION,
-    API
+    API,
+    JAVA_FUNCTION
   }
 
   /**
    * Identifies a definition.
    *
-   * @param database a table's database in lower case, otherwise empty
+   * @param database a table's or Java function's database in lower case, otherwise empty
    * @param name in lower case
    */
   public record Key(Kind kind, String database, String name) {}

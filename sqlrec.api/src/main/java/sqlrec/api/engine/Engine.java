@@ -1,15 +1,30 @@
 package sqlrec.api.engine;
 
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
+import sqlrec.api.Settings;
 import sqlrec.api.SqlText;
 import sqlrec.api.meter.Meters;
 
 /** A running engine. Safe for any thread. Failures are {@link sqlrec.api.SqlRecException}s. */
 @ProviderType
 public interface Engine extends AutoCloseable {
-  Session openSession(Map<String, String> variables, Map<String, String> metricTags);
+  Session openSession(Role role, Map<String, String> variables, Map<String, String> metricTags);
+
+  /** A session of a {@link Role#USER}. */
+  default Session openSession(Map<String, String> variables, Map<String, String> metricTags) {
+    return openSession(Role.USER, variables, metricTags);
+  }
+
+  /**
+   * Starts the installed front ends that these settings enable, all or none. From then on the
+   * engine starts and stops them as their bundles come and go.
+   *
+   * @return where they listen, the auxiliary ones last
+   */
+  List<URI> serve(Settings settings);
 
   /**
    * Begins a request on the live generation. It never blocks. The name ignores case; an unknown one
@@ -28,7 +43,8 @@ public interface Engine extends AutoCloseable {
   Meters meters();
 
   /**
-   * Waits a few seconds for requests and their {@code ASYNC} calls, then closes stores and catalog.
+   * Stops the front ends, waits a few seconds for requests and their {@code ASYNC} calls, then
+   * closes stores and catalog.
    */
   @Override
   void close();

@@ -1,9 +1,11 @@
 package sqlrec.api.engine;
 
+import java.net.URI;
+import java.time.Duration;
 import org.osgi.annotation.versioning.ConsumerType;
 import sqlrec.api.Settings;
 
-/** A way for clients to reach an engine, registered as a service. The server starts each one. */
+/** A way for clients to reach an engine, registered as a service. See {@link Engine#serve}. */
 @ConsumerType
 public interface FrontEnd {
   boolean isEnabled(Settings settings);
@@ -15,11 +17,29 @@ public interface FrontEnd {
    */
   Listener start(Engine engine, Settings settings);
 
+  /** True if it only assists: a server that cannot start it warns, and goes on without it. */
+  default boolean isAuxiliary() {
+    return false;
+  }
+
+  /**
+   * True if it can start while another version of it listens on the same address, so that an
+   * upgrade refuses no connection. Otherwise the old one is closed first.
+   */
+  default boolean canOverlap() {
+    return false;
+  }
+
   /** A front end that is listening. */
   @ConsumerType
   interface Listener extends AutoCloseable {
     /** Where clients reach it, such as {@code http://127.0.0.1:30001}. */
-    java.net.URI address();
+    URI address();
+
+    /** Closes once another version has taken over, giving clients this long to move to it. */
+    default void retire(Duration limit) {
+      close();
+    }
 
     /** Stops listening and lets the requests in flight finish. */
     @Override

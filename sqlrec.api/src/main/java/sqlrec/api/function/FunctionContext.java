@@ -1,27 +1,18 @@
 package sqlrec.api.function;
 
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 import sqlrec.api.Cancellation;
-import sqlrec.api.meter.Meters;
 
-/** The request or session that a function runs in. Valid during the call; safe for any thread. */
+/** A request that a function may also change. Valid during the call; safe for any thread. */
 @ProviderType
-public interface FunctionContext extends Cancellation {
-  @Nullable String variable(String name);
-
-  /** A copy of all variables. */
-  Map<String, String> variables();
-
+public interface FunctionContext extends RequestContext, Cancellation {
   /** Sets a variable, or with null removes it. See {@link TableFunction#setsVariables()}. */
   void setVariable(String name, @Nullable String value);
 
-  /** The tags that the client put on this request's metrics. */
-  Map<String, String> metricTags();
+  /** Tags the metrics of the statements that this request has yet to finish. */
+  void setMetricTag(String name, String value);
 
-  Meters meters();
-
-  /** When the statement began, in epoch milliseconds: the value of {@code CURRENT_TIMESTAMP}. */
-  long statementTime();
+  /** Ends the request as cancelled. Its {@code ASYNC} calls go on. */
+  void cancel();
 }

@@ -42,7 +42,7 @@ public final class Analyzer {
     SqlKind outermost = outermost(query);
     TypeRules types = new TypeRules();
     NameResolver names = NameResolver.of(query, environment, database, cacheTables, types);
-    Validator validator = new Validator(new OperatorTable(environment), names, types);
+    Validator validator = new Validator(new OperatorTable(environment, database), names, types);
     try {
       SqlNode validated = validator.validate(query);
       RelRoot root =

@@ -21,9 +21,11 @@ public final class OperatorTable implements SqlOperatorTable {
   private static final SqlOperatorTable STANDARD = new StandardOperators();
 
   private final Environment environment;
+  private final String database;
 
-  OperatorTable(Environment environment) {
+  OperatorTable(Environment environment, String database) {
     this.environment = environment;
+    this.database = database.toLowerCase(Locale.ROOT);
   }
 
   /** The names of the standard functions, in lower case. */
@@ -38,12 +40,10 @@ public final class OperatorTable implements SqlOperatorTable {
       SqlSyntax syntax,
       List<SqlOperator> found,
       SqlNameMatcher matcher) {
-    ScalarFunction function =
-        syntax == SqlSyntax.FUNCTION && name.isSimple()
-            ? environment.scalarFunctions().get(name.getSimple().toLowerCase(Locale.ROOT))
-            : null;
+    String spelled = String.join(".", name.names).toLowerCase(Locale.ROOT);
+    ScalarFunction function = syntax == SqlSyntax.FUNCTION ? find(spelled) : null;
     if (function != null) {
-      found.add(new PackFunction(function));
+      found.add(new PackFunction(spelled, function));
       return;
     }
     STANDARD.lookupOperatorOverloads(name, category, syntax, found, matcher);
@@ -52,5 +52,10 @@ public final class OperatorTable implements SqlOperatorTable {
   @Override
   public List<SqlOperator> getOperatorList() {
     return STANDARD.getOperatorList();
+  }
+
+  private @Nullable ScalarFunction find(String name) {
+    ScalarFunction function = environment.scalarFunction(name);
+    return function != null ? function : environment.scalarFunction(database + "." + name);
   }
 }

@@ -18,9 +18,9 @@ import sqlrec.api.function.ScalarFunction;
 public final class PackFunction extends SqlFunction {
   private final ScalarFunction function;
 
-  PackFunction(ScalarFunction function) {
+  PackFunction(String name, ScalarFunction function) {
     super(
-        function.name(),
+        name,
         SqlKind.OTHER_FUNCTION,
         null,
         null,

@@ -100,7 +100,7 @@ public final class CallSite {
   /** Finds a function and fits it to this call. Slow: keep the result. */
   public Callee resolve(String spelled, Environment environment) {
     String name = spelled.strip().toLowerCase(Locale.ROOT);
-    TableFunction function = environment.tableFunctions().get(name);
+    TableFunction function = environment.tableFunction(name);
     Program program = function == null ? environment.sqlFunction(name) : null;
     try {
       if (function != null) {

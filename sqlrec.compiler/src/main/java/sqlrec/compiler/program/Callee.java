@@ -41,7 +41,7 @@ public sealed interface Callee {
     @SuppressWarnings("ReferenceEquality") // Only a short cut.
     public @Nullable Table fit(@Nullable Table result) {
       if (result == null) {
-        if (promised != null || !(call.output() instanceof TableCall.Nothing)) {
+        if (promised != null) {
           throw new SqlRecException(ErrorCode.EXECUTION, "it returned no table");
         }
         return null;

@@ -24,6 +24,7 @@ public record Program(
     Effects effects,
     Set<TableAccess> tables,
     List<Program> callees,
+    FunctionUse functions,
     StepMeters meters) {
   /** Each compilation is its own program, and comparing their contents would be slow. */
   @Override

@@ -69,6 +69,8 @@ final class CallCompiler {
       throw new SqlRecException(
           ErrorCode.INVALID,
           "a call whose function is named by a variable needs LIKE table or LIKE FUNCTION 'name'");
+    } else {
+      names.noteCallByVariable();
     }
     if (call.async()) {
       // It starts after earlier writes to what it reads, and holds nothing back.

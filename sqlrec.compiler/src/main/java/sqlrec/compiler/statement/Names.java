@@ -16,6 +16,7 @@ import sqlrec.compiler.Environment;
 import sqlrec.compiler.analysis.Analyzer;
 import sqlrec.compiler.analysis.Source;
 import sqlrec.compiler.plan.Planner;
+import sqlrec.compiler.program.FunctionUse;
 import sqlrec.compiler.program.Program;
 import sqlrec.compiler.query.Query;
 import sqlrec.compiler.query.TableAccess;
@@ -25,7 +26,7 @@ import sqlrec.parser.statement.TableName;
 
 /** The tables that a statement can name, and the record of what it was compiled against. */
 public final class Names {
-  private final Environment environment;
+  private final FunctionRecorder environment;
   private final String database;
   private final Map<String, Source> cached = new LinkedHashMap<>();
   private final Set<TableAccess> tables = new LinkedHashSet<>();
@@ -33,7 +34,7 @@ public final class Names {
   private int slotCount;
 
   public Names(Environment environment, String database) {
-    this.environment = environment;
+    this.environment = new FunctionRecorder(environment);
     this.database = database;
   }
 
@@ -51,6 +52,14 @@ public final class Names {
 
   public Set<Program> callees() {
     return callees;
+  }
+
+  public FunctionUse functions() {
+    return environment.use();
+  }
+
+  void noteCallByVariable() {
+    environment.noteCallByVariable();
   }
 
   /** Binds a name to a new slot: rebinding never disturbs a reader of the old table. */

@@ -93,11 +93,10 @@ class EngineIT {
   }
 
   @Test
-  void anAggregateFallsBackToEnumerable() {
+  void anAggregateOfTwoColumnsRuns() {
     String query = "SELECT brand, ARG_MAX(sku, price) FROM goods GROUP BY brand ORDER BY brand";
 
     assertThat(run(GOODS + query)).containsExactly("[ash, 1]", "[elm, 3]");
-    assertThat(run("EXPLAIN " + query)).anyMatch(line -> line.contains("[ARG_MAX] [fallback]"));
   }
 
   @Test

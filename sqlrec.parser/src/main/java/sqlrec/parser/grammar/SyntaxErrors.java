@@ -15,7 +15,7 @@ public final class SyntaxErrors {
   private static final String STRING = "<QUOTED_STRING>";
   private static final String INTEGER = "<UNSIGNED_INTEGER_LITERAL>";
   private static final String END = "<EOF>";
-  private static final int MOST_LISTED = 7;
+  private static final int MOST_LISTED = 8;
   private static final int LONGEST_SHOWN = 40;
 
   /** Of many expected tokens, those that a writer most likely left out. */

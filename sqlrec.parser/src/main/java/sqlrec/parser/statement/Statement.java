@@ -18,6 +18,9 @@ public sealed interface Statement extends ParsedStatement {
   /** Tells about the catalog or the session. */
   sealed interface Inquiring extends Statement {}
 
+  /** Changes or tells about the installed bundles. */
+  sealed interface OnBundles extends Statement {}
+
   /** {@code SELECT}, {@code VALUES}, {@code WITH} or a set operation. */
   record Query(SqlText source, SyntaxTree tree) implements Executable {}
 
@@ -94,6 +97,31 @@ public sealed interface Statement extends ParsedStatement {
   /** {@code DROP DATABASE}. */
   record DropDatabase(SqlText source, Name name, boolean ifExists, boolean cascade)
       implements Defining {}
+
+  /** {@code CREATE FUNCTION}, of a Java class. */
+  record CreateFunction(SqlText source, TableName name, String className, boolean ifNotExists)
+      implements Defining {}
+
+  /** {@code DROP FUNCTION}. */
+  record DropFunction(SqlText source, TableName name, boolean ifExists) implements Defining {}
+
+  /** {@code INSTALL BUNDLE}; the path is on the server. */
+  record InstallBundle(SqlText source, String path) implements OnBundles {}
+
+  /** {@code UNINSTALL BUNDLE}. */
+  record UninstallBundle(SqlText source, String name) implements OnBundles {}
+
+  /** {@code ROLLBACK BUNDLE}. */
+  record RollbackBundle(SqlText source, String name) implements OnBundles {}
+
+  /** {@code SHOW BUNDLES}. */
+  record ShowBundles(SqlText source) implements OnBundles {}
+
+  /** {@code DESCRIBE BUNDLE}. */
+  record DescribeBundle(SqlText source, String name) implements OnBundles {}
+
+  /** {@code SHOW GENERATIONS}. */
+  record ShowGenerations(SqlText source) implements OnBundles {}
 
   /** {@code USE}. */
   record Use(SqlText source, Name database) implements Statement {}

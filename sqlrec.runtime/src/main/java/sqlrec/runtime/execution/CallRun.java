@@ -46,7 +46,7 @@ record CallRun(StepRun step, CallSite site) {
                 + "` returns no table, and LIKE promises "
                 + site.result());
       }
-    } catch (RuntimeException unresolved) {
+    } catch (RuntimeException | Error unresolved) {
       if (site.isAsync()) {
         logFailure("a variable's function", Failures.of(unresolved));
       }

@@ -1,5 +1,8 @@
 package sqlrec.runtime.execution;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,21 +19,23 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.program.Program;
 import sqlrec.runtime.generation.Generation;
+import sqlrec.runtime.generation.Running;
 
 /**
  * One run of a program, on one leased generation. All its scheduling happens on its loop, so none
  * of it needs a lock; only I/O and heavy or blocking work happen elsewhere.
  */
-public final class Request {
+public final class Request implements Running {
   /** Rows that may be worked on in one turn of the loop: about half a millisecond's worth. */
   private static final int ROWS_PER_TURN = 30_000;
 
   final Generation generation;
   final Map<String, String> variables;
-  final Map<String, String> metricTags;
+  volatile Map<String, String> metricTags;
   final Executor loop;
   private final Scope root = new Scope(null);
   private final Set<Wait> waits = new LinkedHashSet<>(4);
+  private @Nullable Program program;
   private long budget = ROWS_PER_TURN;
 
   /** Takes over a lease on the generation, and ends it when the run ends. */
@@ -47,15 +52,18 @@ public final class Request {
 
   /** Call it on the loop. A program with no name gives what its one statement yields. */
   public void run(Program program, List<Table> inputs, Outcome<Table> outcome) {
+    this.program = program;
     run(
         (scope, ended) -> new Invocation(this, program, inputs, null, scope, ended).start(),
         outcome);
   }
 
   void run(BiConsumer<Scope, Outcome<Table>> work, Outcome<Table> outcome) {
+    generation.running().add(this);
     work.accept(
         root,
         (result, failure) -> {
+          generation.running().remove(this);
           generation.release();
           outcome.accept(result, failure);
         });
@@ -63,13 +71,31 @@ public final class Request {
 
   /** Any thread may call it. */
   public void cancel() {
-    cancelLater(root, new SqlRecException(ErrorCode.CANCELLED, "the request was cancelled"));
+    cancel(new SqlRecException(ErrorCode.CANCELLED, "the request was cancelled"));
+  }
+
+  @Override
+  public void cancel(SqlRecException reason) {
+    cancelLater(root, reason);
+  }
+
+  @Override
+  public Program program() {
+    return requireNonNull(program);
+  }
+
+  synchronized void setMetricTag(String name, String value) {
+    Map<String, String> more = new HashMap<>(metricTags);
+    more.put(name, value);
+    metricTags = Map.copyOf(more);
   }
 
   /** A request for an {@code ASYNC} call: the same variables and generation, and its own fate. */
   Request detach() {
     boolean _ = generation.tryRetain();
-    return new Request(generation, variables, metricTags, loop);
+    Request detached = new Request(generation, variables, metricTags, loop);
+    detached.program = program;
+    return detached;
   }
 
   /** Takes rows from this turn's budget, and tells whether the work may stay on the loop. */

@@ -119,6 +119,16 @@ final class StepContext implements QueryContext {
   }
 
   @Override
+  public void setMetricTag(String name, String value) {
+    invocation.request.setMetricTag(name, value);
+  }
+
+  @Override
+  public void cancel() {
+    invocation.request.cancel();
+  }
+
+  @Override
   public Meters meters() {
     return invocation.request.generation.meters();
   }

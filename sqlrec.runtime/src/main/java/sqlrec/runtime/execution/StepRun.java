@@ -32,8 +32,7 @@ record StepRun(Invocation invocation, StepMeters meters, Scope scope) {
       return;
     }
     switch (action) {
-      case Action.Bind bind ->
-          run(bind.value(), then(outcome, table -> table == null ? null : bind(bind, table)));
+      case Action.Bind bind -> run(bind.value(), then(outcome, table -> bind(bind, table)));
       case Action.Select select -> query(select.query(), outcome);
       case Action.Call call -> new CallRun(this, call.site()).start(outcome);
       case Action.Return exit ->
@@ -130,7 +129,14 @@ record StepRun(Invocation invocation, StepMeters meters, Scope scope) {
         });
   }
 
-  private Table bind(Action.Bind bind, Table table) {
+  private @Nullable Table bind(Action.Bind bind, @Nullable Table table) {
+    if (table == null) {
+      if (bind.value() instanceof Action.Call) {
+        throw new SqlRecException(
+            ErrorCode.EXECUTION, "CACHE TABLE needs rows, and the function returned no table");
+      }
+      return null;
+    }
     Schema schema = bind.schema();
 
     invocation.slots[bind.slot()] = schema == null ? table : Reshape.conform(table, schema);

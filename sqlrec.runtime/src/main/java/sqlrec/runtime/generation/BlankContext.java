@@ -2,6 +2,8 @@ package sqlrec.runtime.generation;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
 import sqlrec.api.function.FunctionContext;
 import sqlrec.api.meter.Meters;
 
@@ -25,6 +27,16 @@ record BlankContext(Meters meters) implements FunctionContext {
   @Override
   public void setVariable(String name, @Nullable String value) {
     // The variables of a trial run are thrown away.
+  }
+
+  @Override
+  public void setMetricTag(String name, String value) {
+    // A trial run records no metrics.
+  }
+
+  @Override
+  public void cancel() {
+    throw new SqlRecException(ErrorCode.CANCELLED, "it cancelled its trial run");
   }
 
   @Override

@@ -54,7 +54,7 @@ public final class Definitions {
     return entries.values().stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
-  /** Sorted, in lower case. The database is empty for all but tables. */
+  /** Sorted, in lower case. The database is empty for all but tables and Java functions. */
   public List<String> names(Definition.Kind kind, String database) {
     return entries.keySet().stream()
         .filter(key -> key.kind() == kind && key.database().equalsIgnoreCase(database))

@@ -28,14 +28,19 @@ public sealed interface Entry {
         this instanceof Api api ? api.function() : "");
   }
 
-  /** A key of anything but a table. */
+  /** A key of something that is in a database. */
+  static Definition.Key key(Definition.Kind kind, String database, String name) {
+    return new Definition.Key(
+        kind, database.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
+  }
+
+  /** A key of something that is in no database. */
   static Definition.Key key(Definition.Kind kind, String name) {
     return new Definition.Key(kind, "", name.strip().toLowerCase(Locale.ROOT));
   }
 
   static Definition.Key tableKey(String database, String name) {
-    return new Definition.Key(
-        Definition.Kind.TABLE, database.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
+    return key(Definition.Kind.TABLE, database, name);
   }
 
   /** As in "SQL function `feed`". */
@@ -45,6 +50,7 @@ public sealed interface Entry {
           case DATABASE -> "database";
           case TABLE -> "table";
           case SQL_FUNCTION -> "SQL function";
+          case JAVA_FUNCTION -> "Java function";
           case API -> "API";
         };
     return kind
@@ -94,6 +100,16 @@ public sealed interface Entry {
     @Override
     public Definition.Key key() {
       return tableKey(definition.database(), definition.name());
+    }
+  }
+
+  /** A Java function. */
+  record JavaClass(Definition.Key key, String className, List<SqlText> sources) implements Entry {
+    public static JavaClass of(Statement.CreateFunction statement, String database) {
+      return new JavaClass(
+          Entry.key(Definition.Kind.JAVA_FUNCTION, database, statement.name().table().text()),
+          statement.className().strip(),
+          List.of(statement.source()));
     }
   }
 

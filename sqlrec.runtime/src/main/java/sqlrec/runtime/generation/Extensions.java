@@ -19,16 +19,17 @@ public record Extensions(
     Map<String, Connector> connectors,
     Map<String, ScalarFunction> scalarFunctions,
     Map<String, TableFunction> tableFunctions,
+    Function<String, Class<?>> classes,
     Dialect dialect,
     Meters meters) {
-  /** Takes providers best first. */
-  public static Extensions of(
-      List<Connector> connectors, List<FunctionPack> packs, Dialect dialect, Meters meters) {
+  public static Extensions of(Providers providers, Dialect dialect, Meters meters) {
+    List<FunctionPack> packs = providers.packs();
     return new Extensions(
-        byName(connectors.stream(), Connector::name),
+        byName(providers.connectors().stream(), Connector::name),
         byName(
             packs.stream().flatMap(pack -> pack.scalarFunctions().stream()), ScalarFunction::name),
         byName(packs.stream().flatMap(pack -> pack.tableFunctions().stream()), TableFunction::name),
+        providers.classes(),
         dialect,
         meters);
   }

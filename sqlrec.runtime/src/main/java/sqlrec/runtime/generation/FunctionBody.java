@@ -33,7 +33,8 @@ final class FunctionBody {
     try {
       statement = extensions.parse(text);
       compiler.add(statement);
-    } catch (SqlRecException failure) {
+    } catch (RuntimeException | Error thrown) {
+      SqlRecException failure = SqlRecException.from(thrown);
       String reason = failure.reason().toLowerCase(Locale.ROOT);
       if (lostTables.stream()
           .noneMatch(

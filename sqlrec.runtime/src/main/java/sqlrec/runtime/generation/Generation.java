@@ -11,7 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
@@ -36,9 +38,11 @@ import sqlrec.runtime.table.TableHandle;
  * alone.
  */
 public final class Generation implements Environment {
+  private final long number;
   private final Definitions definitions;
   private final Extensions extensions;
   private final Workers workers;
+  private final Functions functions;
   private final Map<Definition.Key, TableHandle> tables = new HashMap<>();
   private final Map<String, Program> programs = new HashMap<>();
   private final Map<String, Program> apis = new HashMap<>();
@@ -49,6 +53,7 @@ public final class Generation implements Environment {
   /** One for being live, and one for each request that runs on it. */
   private final AtomicInteger leases = new AtomicInteger(1);
 
+  private final Set<Running> running = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Void> retired = new CompletableFuture<>();
 
   /** Used only while the constructor compiles. */
@@ -68,15 +73,16 @@ public final class Generation implements Environment {
       Workers workers,
       @Nullable Generation previous,
       List<Program> compiled) {
+    this.number = previous == null ? 1 : previous.number + 1;
+    this.functions = new Functions(extensions);
     this.definitions = definitions;
     this.extensions = extensions;
     this.workers = workers;
     definitions
         .all(Entry.StoredTable.class)
         .forEach(table -> open(table, previous == null ? null : previous.tables.get(table.key())));
-    if (previous != null
-        && previous.extensions.scalarFunctions().equals(scalarFunctions())
-        && previous.extensions.tableFunctions().equals(tableFunctions())) {
+    definitions.all(Entry.JavaClass.class).forEach(function -> load(function, previous));
+    if (previous != null) {
       previous.programs.forEach(
           (name, program) -> {
             Definition.Key key = Entry.key(Definition.Kind.SQL_FUNCTION, name);
@@ -89,6 +95,20 @@ public final class Generation implements Environment {
     definitions.all(Entry.SqlFunction.class).forEach(this::compile);
     definitions.all(Entry.Api.class).forEach(this::publish);
     reusable.clear();
+  }
+
+  /** Counts from 1, since the engine started. */
+  public long number() {
+    return number;
+  }
+
+  /** The requests on this generation, which add and remove themselves. */
+  public Set<Running> running() {
+    return running;
+  }
+
+  Functions functions() {
+    return functions;
   }
 
   public Definitions definitions() {
@@ -168,18 +188,33 @@ public final class Generation implements Environment {
   }
 
   @Override
+  public @Nullable ScalarFunction scalarFunction(String name) {
+    int dot = name.indexOf('.');
+    if (dot > 0) {
+      requireLoaded(name.substring(0, dot), name.substring(dot + 1));
+    }
+    return scalarFunctions().get(name);
+  }
+
+  @Override
+  public @Nullable TableFunction tableFunction(String name) {
+    requireLoaded(Definitions.DEFAULT_DATABASE, name);
+    return tableFunctions().get(name);
+  }
+
+  @Override
   public @Nullable TableHandle table(String database, String name) {
     return tables.get(Entry.tableKey(database, name));
   }
 
   @Override
   public Map<String, ScalarFunction> scalarFunctions() {
-    return extensions.scalarFunctions();
+    return functions.scalars();
   }
 
   @Override
   public Map<String, TableFunction> tableFunctions() {
-    return extensions.tableFunctions();
+    return functions.tables();
   }
 
   @Override
@@ -219,7 +254,18 @@ public final class Generation implements Environment {
 
   @Override
   public @Nullable Table probe(TableCall call, Arguments arguments) {
-    return call.body().run(new BlankContext(meters()), arguments);
+    return workers
+        .startLimit()
+        .<@Nullable Table>call(() -> call.body().run(new BlankContext(meters()), arguments));
+  }
+
+  /** A Java function that cannot be loaded is reported as such, and not as an unknown name. */
+  private void requireLoaded(String database, String name) {
+    List<SqlRecException> errors =
+        failures.get(Entry.key(Definition.Kind.JAVA_FUNCTION, database, name));
+    if (errors != null && !functions.isBuiltIn(name)) {
+      throw new SqlRecException(ErrorCode.INVALID, errors.getFirst().reason());
+    }
   }
 
   private void open(Entry.StoredTable table, @Nullable TableHandle previous) {
@@ -236,6 +282,16 @@ public final class Generation implements Environment {
       handle.checkUsable();
     } catch (SqlRecException refusal) {
       failures.put(table.key(), List.of(refusal.at(table.position())));
+    }
+  }
+
+  private void load(Entry.JavaClass function, @Nullable Generation previous) {
+    try {
+      functions.load(function, previous == null ? null : previous.functions, workers.startLimit());
+    } catch (SqlRecException failure) {
+      failures.put(
+          function.key(),
+          List.of(failure.within(Entry.describe(function.key())).at(function.position())));
     }
   }
 
@@ -261,7 +317,8 @@ public final class Generation implements Environment {
 
   private boolean isCurrent(Program program) {
     try {
-      return program.tables().stream()
+      return program.functions().holdsIn(this)
+          && program.tables().stream()
               .allMatch(
                   table ->
                       table.equals(table(table.definition().database(), table.definition().name())))

@@ -2,6 +2,7 @@ package sqlrec.runtime.generation;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,7 +38,6 @@ public final class Generations {
   private static final Logger LOG = LoggerFactory.getLogger(Generations.class);
   private static final Duration DRAIN_AT_CLOSE = Duration.ofSeconds(8);
 
-  private final Catalog catalog;
   private final Workers workers;
   private final ReentrantLock changing = new ReentrantLock();
   private final Set<Generation> draining = ConcurrentHashMap.newKeySet();
@@ -44,6 +45,7 @@ public final class Generations {
   /** Functions defined at run time over a catalog that cannot store them. */
   private final Map<Definition.Key, Entry> unstored = new LinkedHashMap<>();
 
+  private Catalog catalog;
   private volatile Generation live;
   private volatile boolean closed;
 
@@ -51,7 +53,21 @@ public final class Generations {
     this.catalog = catalog;
     this.workers = workers;
     this.live = new Generation(load(catalog, extensions), extensions, workers, null, List.of());
+  }
+
+  /** Logs all that cannot be used or is doubtful. Later changes log only what is new. */
+  public void reportProblems() {
     report(live, null);
+  }
+
+  /** The live generation, to look at and not to run on. */
+  public Generation live() {
+    return live;
+  }
+
+  /** The generations that are no longer live, or never were, and are not yet closed. */
+  public List<Generation> draining() {
+    return draining.stream().sorted(Comparator.comparingLong(Generation::number)).toList();
   }
 
   /** The live generation, which the caller must release. It never blocks. */
@@ -110,12 +126,49 @@ public final class Generations {
         });
   }
 
-  /** Moves to other extensions. That cannot be refused: an API that it breaks is marked failed. */
-  public void use(Extensions extensions) {
+  /**
+   * Moves to other extensions, or changes nothing and throws.
+   *
+   * @param mayBreakUnused whether what no API uses may stop working
+   * @param beforeSwitch runs once all checks have passed, and may still refuse
+   */
+  public void use(Extensions extensions, boolean mayBreakUnused, Runnable beforeSwitch) {
     exclusively(
         () ->
             switchTo(
-                new Generation(live.definitions(), extensions, workers, live, List.of()), _ -> {}));
+                new Generation(live.definitions(), extensions, workers, live, List.of()),
+                next -> {
+                  refuseBrokenApis(next);
+                  if (!mayBreakUnused) {
+                    refuseBroken(next, key -> !live.failures().containsKey(key));
+                  }
+                  ConnectorTrial.run(live, next);
+                  beforeSwitch.run();
+                }));
+  }
+
+  /**
+   * Hands the catalog from one store to another, or stays with the first and throws. A file lock
+   * allows only one at a time, so changes wait meanwhile; requests never need the catalog.
+   */
+  public void reopenCatalog(Supplier<Catalog> next, Supplier<Catalog> current) {
+    exclusively(
+        () -> {
+          List<Script> content = catalog.load();
+          catalog.close();
+          try {
+            catalog = next.get();
+            if (!catalog.load().equals(content)) {
+              throw new SqlRecException(
+                  ErrorCode.INVALID,
+                  "the catalog store that would take over reads other definitions");
+            }
+          } catch (RuntimeException refusal) {
+            catalog.close();
+            catalog = current.get();
+            throw refusal;
+          }
+        });
   }
 
   public void close() {
@@ -197,7 +250,7 @@ public final class Generations {
     try {
       beforeSwitch.accept(next);
     } catch (RuntimeException refusal) {
-      next.release();
+      retire(next);
       throw refusal;
     }
     Generation old = live;
@@ -213,12 +266,13 @@ public final class Generations {
   }
 
   private void refuseBrokenApis(Generation next) {
+    refuseBroken(next, key -> key.kind() == Definition.Kind.API && live.api(key.name()) != null);
+  }
+
+  private static void refuseBroken(Generation next, Predicate<Definition.Key> mustWork) {
     refuse(
         next.failures().entrySet().stream()
-            .filter(
-                failure ->
-                    failure.getKey().kind() == Definition.Kind.API
-                        && live.api(failure.getKey().name()) != null)
+            .filter(failure -> mustWork.test(failure.getKey()))
             .map(
                 failure ->
                     new SqlRecException(
@@ -242,6 +296,8 @@ public final class Generations {
       case null -> false;
       case Entry.StoredTable table ->
           table.definition().equals(((Entry.StoredTable) entry).definition());
+      case Entry.JavaClass function ->
+          function.className().equals(((Entry.JavaClass) entry).className());
       case Entry.Api api -> api.function().equals(((Entry.Api) entry).function());
       default -> existing.toDefinition().equals(entry.toDefinition());
     };

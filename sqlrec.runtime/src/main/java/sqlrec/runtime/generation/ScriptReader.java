@@ -13,6 +13,7 @@ import sqlrec.api.catalog.Definition;
 import sqlrec.api.catalog.Script;
 import sqlrec.api.engine.Diagnostic;
 import sqlrec.parser.statement.Statement;
+import sqlrec.parser.statement.TableName;
 
 /** Collects the definitions in scripts, without compiling or running anything. */
 public final class ScriptReader {
@@ -83,13 +84,9 @@ public final class ScriptReader {
         body.add(create.source());
       }
       case Statement.CreateTable create ->
-          add(
-              Entry.StoredTable.of(
-                  create,
-                  database(
-                      create.name().database() == null
-                          ? database
-                          : create.name().database().text())));
+          add(Entry.StoredTable.of(create, databaseOf(create.name(), database)));
+      case Statement.CreateFunction create ->
+          add(Entry.JavaClass.of(create, databaseOf(create.name(), database)));
       case Statement.CreateDatabase create -> database(create.name().text());
       case Statement.CreateApi create -> add(Entry.Api.of(create));
       default ->
@@ -101,6 +98,10 @@ public final class ScriptReader {
                       ? "skipped: this " + flink.kind() + " needs Flink"
                       : "skipped: only definitions are loaded from these files"));
     }
+  }
+
+  private String databaseOf(TableName name, String current) {
+    return database(name.database() == null ? current : name.database().text());
   }
 
   /** Creates a database on first mention, and gives its spelling. */

@@ -1,14 +1,17 @@
 package sqlrec.runtime.generation;
 
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import sqlrec.api.Settings;
+import sqlrec.runtime.function.StartLimit;
 
 /** The threads of one engine, and the settings that say how statements run on them. */
 public record Workers(
     Settings settings,
     Executor blocking,
     ScheduledThreadPoolExecutor timer,
+    StartLimit startLimit,
     boolean overlaps,
     int stepTimeoutMillis,
     boolean degradesUnions,
@@ -23,6 +26,7 @@ public record Workers(
         settings,
         Thread::startVirtualThread,
         timer,
+        new StartLimit(Duration.ofSeconds(settings.get(Settings.BUNDLE_START_SECONDS))),
         settings.get(Settings.PARALLELISM_EXEC),
         settings.get(Settings.NODE_EXEC_TIMEOUT),
         settings.get(Settings.IGNORE_UNION_EXCEPTION),

@@ -1,5 +1,7 @@
 package sqlrec.runtime.session;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.stream.Stream;
 import sqlrec.api.ErrorCode;
@@ -19,6 +21,8 @@ record Ddl(Definitions definitions, String database) {
           case Statement.DropTable _ -> "drop table";
           case Statement.CreateDatabase _ -> "create database";
           case Statement.DropDatabase _ -> "drop database";
+          case Statement.CreateFunction _ -> "create function";
+          case Statement.DropFunction _ -> "drop function";
           case Statement.CreateApi _ -> "create api";
           case Statement.DropApi _ -> "drop api";
           case Statement.DropSqlFunction _ -> "drop sql function";
@@ -34,6 +38,17 @@ record Ddl(Definitions definitions, String database) {
               create.ifNotExists());
       case Statement.CreateDatabase create ->
           create(Entry.Database.named(create.name().text()), create.ifNotExists());
+      case Statement.CreateFunction create ->
+          create(
+              Entry.JavaClass.of(create, definitions.database(databaseOf(create.name())).name()),
+              create.ifNotExists());
+      case Statement.DropFunction drop ->
+          drop(
+              Entry.key(
+                  Definition.Kind.JAVA_FUNCTION,
+                  databaseOf(drop.name()),
+                  drop.name().table().text()),
+              drop.ifExists());
       case Statement.CreateApi create ->
           create.orReplace() ? Edit.put(Entry.Api.of(create)) : create(Entry.Api.of(create), false);
       case Statement.DropTable drop ->
@@ -89,15 +104,23 @@ record Ddl(Definitions definitions, String database) {
           ErrorCode.INVALID,
           "database `" + name + "` cannot be dropped: it is the default one, or the one in use");
     }
-    List<String> tables = definitions.names(Definition.Kind.TABLE, name);
-    if (!tables.isEmpty() && !drop.cascade()) {
+    List<Definition.Key> content =
+        definitions.all(Entry.class).stream()
+            .map(Entry::key)
+            .filter(key -> key.database().equals(name))
+            .toList();
+    if (!content.isEmpty() && !drop.cascade()) {
       throw new SqlRecException(
           ErrorCode.INVALID,
-          "database `" + name + "` still has the tables " + tables + "; drop them, or add CASCADE");
+          "database `"
+              + name
+              + "` still has "
+              + content.stream().map(Entry::describe).collect(joining(", "))
+              + "; drop them, or add CASCADE");
     }
     return Edit.remove(
         Stream.concat(
-                tables.stream().map(table -> Entry.tableKey(name, table)),
+                content.stream(),
                 drop(Entry.key(Definition.Kind.DATABASE, name), drop.ifExists()).removed().stream())
             .toList());
   }

@@ -71,7 +71,7 @@ final class FunctionDraft {
               ErrorCode.ALREADY_EXISTS,
               "`"
                   + name()
-                  + "` is a built-in function, which every CALL would find first; choose another name")
+                  + "` is a built-in or Java function, which every CALL would find first; choose another name")
           .at(name.position());
     }
   }

@@ -86,6 +86,7 @@ record Inquiry(Generation generation, String database, Map<String, CachedTable> 
                       generation.scalarFunctions().keySet(),
                       generation.tableFunctions().keySet())
                   .flatMap(Collection::stream)
+                  .map(this::asCalledHere)
                   .distinct()
                   .sorted()
                   .toList());
@@ -103,6 +104,11 @@ record Inquiry(Generation generation, String database, Map<String, CachedTable> 
         yield Results.list("table name", names);
       }
     };
+  }
+
+  private String asCalledHere(String function) {
+    String here = database.toLowerCase(Locale.ROOT) + ".";
+    return function.startsWith(here) ? function.substring(here.length()) : function;
   }
 
   private @Nullable CachedTable cached(TableName name) {

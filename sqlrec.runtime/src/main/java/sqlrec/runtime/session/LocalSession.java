@@ -39,6 +39,7 @@ import sqlrec.runtime.generation.ScriptReader;
 /** A session of this process's engine. Each statement takes its own lease. */
 public final class LocalSession implements Session {
   private final Generations generations;
+  private final BundleStatements bundles;
   private final Map<String, String> variables;
   private final Map<String, String> metricTags;
   private final Map<String, CachedTable> cacheTables = new LinkedHashMap<>();
@@ -48,8 +49,12 @@ public final class LocalSession implements Session {
   private volatile @Nullable Request running;
 
   public LocalSession(
-      Generations generations, Map<String, String> variables, Map<String, String> metricTags) {
+      Generations generations,
+      BundleStatements bundles,
+      Map<String, String> variables,
+      Map<String, String> metricTags) {
     this.generations = generations;
+    this.bundles = bundles;
     this.variables = Variables.startingWith(variables);
     this.metricTags = Map.copyOf(metricTags);
   }
@@ -67,7 +72,7 @@ public final class LocalSession implements Session {
           try {
             statement = generation.extensions().parse(text);
             return execute(statement, generation);
-          } catch (RuntimeException | StackOverflowError thrown) {
+          } catch (RuntimeException | Error thrown) {
             spoilDraft(statement, text, generation);
             SqlRecException failure = Failures.of(thrown);
             // An assertion's message must start with its own words.
@@ -118,6 +123,7 @@ public final class LocalSession implements Session {
       }
       case Statement.Inquiring inquiring ->
           new Inquiry(generation, database, cacheTables).answer(inquiring);
+      case Statement.OnBundles onBundles -> bundles.execute(onBundles);
       case Statement.Use use -> {
         database = generation.definitions().database(use.database().text()).name();
         yield Results.message("database changed to " + use.database().text());

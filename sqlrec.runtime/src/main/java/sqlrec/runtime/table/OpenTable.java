@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -30,6 +32,7 @@ import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.connector.Writable;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.table.Column;
+import sqlrec.api.table.ColumnBuilder;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.query.Matches;
 
@@ -46,6 +49,11 @@ final class OpenTable implements TableHandle {
   final Handover handover;
   private final StoredTable store;
   private final @Nullable RowCache cache;
+
+  /** Of every connector version that has the table open: a write through one outdates them all. */
+  private final List<RowCache> caches;
+
+  private final AtomicBoolean closed = new AtomicBoolean();
   private final AtomicInteger users = new AtomicInteger(1);
   private final TableMeters.Timing lookupTime;
   private final TableMeters.Timing scanTime;
@@ -54,6 +62,9 @@ final class OpenTable implements TableHandle {
   private final Meters.Summary lookupSize;
   private final Meters.Summary scanSize;
   private final Meters.Summary cacheSize;
+
+  /** A key that the store has been asked for or given, to try another connector version with. */
+  private volatile @Nullable Object sampleKey;
 
   OpenTable(
       TableDefinition definition,
@@ -109,6 +120,11 @@ final class OpenTable implements TableHandle {
             ? new RowCache(
                 definition.schema(), lifetime, capacity, this::read, own.counter("cache_hit_count"))
             : null;
+    sampleKey = previous == null ? null : previous.sampleKey;
+    caches = previous == null ? new CopyOnWriteArrayList<>() : previous.caches;
+    if (cache != null) {
+      caches.add(cache);
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // A new version of a connector is a new object.
@@ -124,12 +140,32 @@ final class OpenTable implements TableHandle {
   @Override
   public void release() {
     if (users.decrementAndGet() == 0) {
+      close();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      if (cache != null) {
+        caches.remove(cache);
+      }
       try {
         store.close();
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         LOG.warn("table {} did not close cleanly", definition.displayName(), e);
       }
     }
+  }
+
+  @Override
+  public CompletableFuture<?> tryRead() {
+    return sampleKey == null || !canLookUp()
+        ? CompletableFuture.allOf()
+        : read(
+            new ColumnBuilder(definition.schema().type(definition.keyColumn()), 1)
+                .add(sampleKey)
+                .build());
   }
 
   @Override
@@ -276,6 +312,7 @@ final class OpenTable implements TableHandle {
   }
 
   private CompletableFuture<KeyedRows> read(Column keys) {
+    noteSample(keys);
     return guarded(() -> ((KeyLookup) store).lookup(keys));
   }
 
@@ -289,6 +326,9 @@ final class OpenTable implements TableHandle {
     long start = System.nanoTime();
     if (time != removeTime) {
       requireKeys(touched.getLast());
+    }
+    if (definition.keyColumn() >= 0) {
+      noteSample(touched.getLast().column(definition.keyColumn()));
     }
     evict(touched);
     return guarded(() -> change.apply((Writable) store))
@@ -313,9 +353,15 @@ final class OpenTable implements TableHandle {
     }
   }
 
+  private void noteSample(Column keys) {
+    if (sampleKey == null && keys.size() > 0) {
+      sampleKey = keys.get(0);
+    }
+  }
+
   private void evict(List<Table> touched) {
-    for (int i = 0; cache != null && i < touched.size(); i++) {
-      cache.evict(touched.get(i).column(definition.keyColumn()));
+    for (RowCache each : caches) {
+      touched.forEach(rows -> each.evict(rows.column(definition.keyColumn())));
     }
   }
 
@@ -326,7 +372,7 @@ final class OpenTable implements TableHandle {
               failure -> {
                 throw named(failure);
               });
-    } catch (RuntimeException | LinkageError failure) {
+    } catch (RuntimeException | Error failure) {
       return CompletableFuture.failedFuture(named(failure));
     }
   }

@@ -3,6 +3,7 @@ package sqlrec.runtime.table;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
@@ -51,7 +52,7 @@ public sealed interface TableHandle extends TableAccess permits OpenTable, Unusa
       return earlier != null && earlier.isOpenedBy(connector)
           ? earlier.retain()
           : new OpenTable(definition, connector, earlier, handover, settings, meters, blockingWork);
-    } catch (RuntimeException | LinkageError refusal) {
+    } catch (RuntimeException | Error refusal) {
       return new UnusableTable(definition, SqlRecException.from(refusal));
     }
   }
@@ -64,6 +65,14 @@ public sealed interface TableHandle extends TableAccess permits OpenTable, Unusa
 
   /** Tells the store that the definition is gone for good. */
   default void drop() {}
+
+  /** Looks a key up in the store, past the cache, if the table has been used by key before. */
+  default CompletableFuture<?> tryRead() {
+    return CompletableFuture.allOf();
+  }
+
+  /** Closes the table under the generations that still use it. */
+  default void close() {}
 
   /** Ends one generation's use; the last one closes the table. */
   void release();

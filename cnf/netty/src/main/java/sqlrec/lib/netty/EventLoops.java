@@ -12,7 +12,11 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.internal.InternalThreadLocalMap;
 import java.util.concurrent.TimeUnit;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleEvent;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 
@@ -30,6 +34,28 @@ public final class EventLoops implements AutoCloseable {
           Runtime.getRuntime().availableProcessors(),
           new DefaultThreadFactory("sqlrec-network", /* daemon= */ true),
           epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+
+  private final Ports ports = new Ports(this);
+
+  @Activate
+  void forgetUninstalledBundles(BundleContext context) {
+    context.addBundleListener(
+        event -> {
+          if (event.getType() == BundleEvent.UNINSTALLED && !group.isShuttingDown()) {
+            group.forEach(loop -> loop.execute(EventLoops::forgetHandlerClasses));
+          }
+        });
+  }
+
+  /** Netty keeps the classes of encoders and decoders in maps on each of its threads, for good. */
+  private static void forgetHandlerClasses() {
+    InternalThreadLocalMap.get().typeParameterMatcherFindCache().clear();
+    InternalThreadLocalMap.get().typeParameterMatcherGetCache().clear();
+  }
+
+  public Ports ports() {
+    return ports;
+  }
 
   public EventLoopGroup group() {
     return group;

@@ -37,6 +37,20 @@ interface DefinitionMapper {
   @Delete("DELETE FROM sql_table WHERE database_name = #{database} AND name = #{name}")
   void deleteTable(String database, String name);
 
+  @Select("SELECT database_name, name, ddl FROM java_function ORDER BY database_name, name")
+  List<Row> selectJavaFunctions();
+
+  @Insert(
+      "INSERT INTO java_function (database_name, name, ddl, created_at, updated_at) VALUES (#{row.database}, #{row.name}, #{row.content}, #{now}, #{now})")
+  void insertJavaFunction(Row row, long now);
+
+  @Update(
+      "UPDATE java_function SET ddl = #{row.content}, updated_at = #{now} WHERE database_name = #{row.database} AND name = #{row.name}")
+  int updateJavaFunction(Row row, long now);
+
+  @Delete("DELETE FROM java_function WHERE database_name = #{database} AND name = #{name}")
+  void deleteJavaFunction(String database, String name);
+
   @Select("SELECT '' AS database_name, name, sql_list FROM sql_function ORDER BY name")
   List<Row> selectFunctions();
 

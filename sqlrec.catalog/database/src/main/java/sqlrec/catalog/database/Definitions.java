@@ -28,8 +28,10 @@ final class Definitions {
       scripts.add(script(row.content(), "database " + row.name(), DEFAULT_DATABASE));
     }
     for (Row row : mapper.selectTables()) {
-      String prefix = row.database().equals(DEFAULT_DATABASE) ? "" : row.database() + ".";
-      scripts.add(script(row.content(), "table " + prefix + row.name(), row.database()));
+      scripts.add(script(row.content(), "table " + qualified(row), row.database()));
+    }
+    for (Row row : mapper.selectJavaFunctions()) {
+      scripts.add(script(row.content(), "Java function " + qualified(row), row.database()));
     }
     for (Row row : mapper.selectFunctions()) {
       scripts.add(
@@ -68,6 +70,11 @@ final class Definitions {
           mapper.insertTable(row, now);
         }
       }
+      case JAVA_FUNCTION -> {
+        if (mapper.updateJavaFunction(row, now) == 0) {
+          mapper.insertJavaFunction(row, now);
+        }
+      }
       case SQL_FUNCTION -> {
         if (mapper.updateFunction(row, now) == 0) {
           mapper.insertFunction(row, now);
@@ -85,6 +92,7 @@ final class Definitions {
     switch (key.kind()) {
       case DATABASE -> mapper.deleteDatabase(key.name());
       case TABLE -> mapper.deleteTable(key.database(), key.name());
+      case JAVA_FUNCTION -> mapper.deleteJavaFunction(key.database(), key.name());
       case SQL_FUNCTION -> mapper.deleteFunction(key.name());
       case API -> mapper.deleteApi(key.name());
     }
@@ -92,10 +100,14 @@ final class Definitions {
 
   private static String content(Definition definition) {
     return switch (definition.key().kind()) {
-      case DATABASE, TABLE -> String.join(SEPARATOR, definition.statements());
+      case DATABASE, TABLE, JAVA_FUNCTION -> String.join(SEPARATOR, definition.statements());
       case SQL_FUNCTION -> StatementList.write(definition.statements());
       case API -> definition.target();
     };
+  }
+
+  private static String qualified(Row row) {
+    return row.database().equals(DEFAULT_DATABASE) ? row.name() : row.database() + "." + row.name();
   }
 
   private static Script script(String text, String origin, String database) {

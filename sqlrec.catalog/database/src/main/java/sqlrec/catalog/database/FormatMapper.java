@@ -24,6 +24,8 @@ interface FormatMapper {
         TIMES, ");",
     "CREATE TABLE IF NOT EXISTS sql_table (database_name VARCHAR(255), name VARCHAR(255), ddl TEXT NOT NULL,",
         TIMES, ", PRIMARY KEY (database_name, name));",
+    "CREATE TABLE IF NOT EXISTS java_function (database_name VARCHAR(255), name VARCHAR(255), ddl TEXT NOT NULL,",
+        TIMES, ", PRIMARY KEY (database_name, name));",
     "CREATE TABLE IF NOT EXISTS sql_function (name VARCHAR(255) PRIMARY KEY, sql_list TEXT NOT NULL,",
         TIMES, ");",
     "CREATE TABLE IF NOT EXISTS sql_api (name VARCHAR(255) PRIMARY KEY, function_name VARCHAR(255) NOT NULL,",

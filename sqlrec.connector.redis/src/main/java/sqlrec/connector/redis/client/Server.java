@@ -25,6 +25,7 @@ public final class Server implements AutoCloseable {
 
   /** Connects on first use. A pipeline fails once it has waited as long as the limit. */
   public Server(ServerAddress address, EventLoopGroup loops, Duration limit) {
+    LettuceAttributes.claim();
     for (EventExecutor loop : loops) {
       links.add(new Link(address, (EventLoop) loop, timer, limit));
     }

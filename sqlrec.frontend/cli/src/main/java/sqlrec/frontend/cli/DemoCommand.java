@@ -13,17 +13,16 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import sqlrec.api.ErrorCode;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.Engine;
-import sqlrec.api.engine.FrontEnd;
 import sqlrec.api.engine.Session;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
+import sqlrec.codec.console.TextBox;
 import sqlrec.codec.script.SqlFiles;
 
 @Command(
@@ -63,7 +62,7 @@ final class DemoCommand implements Callable<Integer> {
       try (Session session = engine.openSession(Map.of(), Map.of())) {
         session.split(script).forEach(session::execute);
       }
-      String server = listen(engine, environment, lifetime).toString();
+      String server = listen(engine, environment).toString();
       for (int page = 1; page <= PAGES; page++) {
         Table rows = new RestClient(server).post(API, REQUEST.getBytes(UTF_8), PAGE);
         terminal.out().println("Page " + page + " for user 1\n" + TextBox.of(rows));
@@ -96,31 +95,21 @@ final class DemoCommand implements Callable<Integer> {
         .keySet()
         .retainAll(Set.of(Settings.BIND_ADDRESS.name(), Settings.REST_SERVER_PORT.name()));
     environment.put(Settings.DATA_DIR.name(), data.toString());
+    environment.put(Settings.ENABLE_SHELL.name(), "false");
     return environment;
   }
 
-  private URI listen(Engine engine, Map<String, String> environment, Lifetime lifetime) {
-    for (FrontEnd frontEnd : installation.frontEnds()) {
-      URI address = lifetime.own(start(frontEnd, engine, environment)).address();
-      if (address.getScheme().equals("http")) {
-        return address;
-      }
-    }
-    throw new SqlRecException(
-        ErrorCode.UNSUPPORTED, "the demo needs the REST front end, which is not installed");
-  }
-
-  private static FrontEnd.Listener start(
-      FrontEnd frontEnd, Engine engine, Map<String, String> environment) {
+  /** The default port may be taken, and then any other will do. */
+  private static URI listen(Engine engine, Map<String, String> environment) {
     String port = Settings.REST_SERVER_PORT.name();
     try {
-      return frontEnd.start(engine, Settings.of(environment));
+      return engine.serve(Settings.of(environment)).getFirst();
     } catch (SqlRecException e) {
       if (!environment.getOrDefault(port, "").isEmpty()) {
         throw e;
       }
       environment.put(port, "0");
-      return frontEnd.start(engine, Settings.of(environment));
+      return engine.serve(Settings.of(environment)).getFirst();
     }
   }
 

@@ -8,7 +8,6 @@ import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.EngineStarter;
-import sqlrec.api.engine.FrontEnd;
 import sqlrec.codec.script.SqlFiles;
 
 /**
@@ -17,11 +16,7 @@ import sqlrec.codec.script.SqlFiles;
  * @param home the folder that holds {@code bin} and {@code examples}
  */
 record Installation(
-    EngineStarter starter,
-    List<FrontEnd> frontEnds,
-    Path home,
-    Map<String, String> environment,
-    Terminal terminal) {
+    EngineStarter starter, Path home, Map<String, String> environment, Terminal terminal) {
   Settings settings() {
     return Settings.of(environment);
   }

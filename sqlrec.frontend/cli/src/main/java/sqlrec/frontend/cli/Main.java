@@ -15,7 +15,6 @@ import picocli.CommandLine.Command;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.engine.EngineStarter;
-import sqlrec.api.engine.FrontEnd;
 
 /** What the launcher calls with the process's arguments. It gives the exit code. */
 @Component(service = ToIntFunction.class, property = "sqlrec.command=main")
@@ -30,11 +29,10 @@ public final class Main implements ToIntFunction<List<String>> {
   private final Installation installation;
 
   @Activate
-  public Main(@Reference EngineStarter starter, @Reference List<FrontEnd> frontEnds) {
+  public Main(@Reference EngineStarter starter) {
     this(
         new Installation(
             starter,
-            frontEnds,
             Path.of(System.getProperty("sqlrec.home", ".")),
             System.getenv(),
             Terminal.ofProcess()));
@@ -55,6 +53,8 @@ public final class Main implements ToIntFunction<List<String>> {
             .addSubcommand(new SqlCommand(installation))
             .addSubcommand(new CheckCommand(installation))
             .addSubcommand(new ApplyCommand(installation))
+            .addSubcommand(
+                new CommandLine(new ShellCommand(installation)).setStopAtPositional(true))
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setOut(terminal.out())

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.Values;
+import sqlrec.codec.console.TextBox;
 import sqlrec.codec.json.Documents;
 import sqlrec.codec.json.Json;
 import sqlrec.codec.json.RowWriter;

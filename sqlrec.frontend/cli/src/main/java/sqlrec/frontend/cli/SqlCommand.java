@@ -13,6 +13,7 @@ import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.Engine;
+import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.table.Table;
 import sqlrec.codec.script.SqlFiles;
@@ -49,7 +50,7 @@ final class SqlCommand implements Callable<Integer> {
     SqlText script = script();
     try (Lifetime lifetime = new Lifetime()) {
       Engine engine = lifetime.own(installation.starter().start(settings));
-      Session session = engine.openSession(Map.of(), Map.of());
+      Session session = engine.openSession(Role.ADMIN, Map.of(), Map.of());
       AutoCloseable _ = lifetime.own(session::cancel);
       try (session) {
         return run(session, script) ? 0 : 1;

@@ -8,22 +8,17 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import sqlrec.api.Settings;
-import sqlrec.api.engine.Engine;
-import sqlrec.api.engine.FrontEnd;
 
 @Timeout(30)
 class MainTest {
@@ -31,7 +26,6 @@ class MainTest {
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
   private final Map<String, String> environment = new HashMap<>();
-  private final CountDownLatch listening = new CountDownLatch(1);
 
   @TempDir Path folder;
 
@@ -81,7 +75,7 @@ class MainTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"REST_SERVER_PORT=x", "ENABLE_REST_SERVER=false"})
+  @ValueSource(strings = {"REST_SERVER_PORT=x", "ENABLE_REST_SERVER=perhaps"})
   void aBadSettingStopsTheServerWithOneLine(String setting) {
     environment.put(setting.split("=")[0], setting.split("=")[1]);
 
@@ -93,13 +87,13 @@ class MainTest {
   }
 
   @Test
-  void aStoppedServerClosesItsListenersAndThenItsEngine() throws InterruptedException {
+  void aStoppedServerClosesItsEngine() throws InterruptedException {
     Thread server = Thread.ofPlatform().start(() -> run("server"));
-    listening.await();
+    engine.serving.await();
     server.interrupt();
     server.join();
 
-    assertThat(engine.events).containsExactly("listener closed", "engine closed");
+    assertThat(engine.events).containsExactly("engine closed");
   }
 
   @Test
@@ -164,31 +158,7 @@ class MainTest {
 
   private int run(String... arguments) {
     Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), false);
-    return new Main(
-            new Installation(engine, List.of(new IdleFrontEnd()), folder, environment, terminal))
+    return new Main(new Installation(engine, folder, environment, terminal))
         .applyAsInt(List.of(arguments));
-  }
-
-  private final class IdleFrontEnd implements FrontEnd, FrontEnd.Listener {
-    @Override
-    public boolean isEnabled(Settings settings) {
-      return settings.get(Settings.ENABLE_REST_SERVER);
-    }
-
-    @Override
-    public Listener start(Engine served, Settings settings) {
-      listening.countDown();
-      return this;
-    }
-
-    @Override
-    public URI address() {
-      return URI.create("idle:nowhere");
-    }
-
-    @Override
-    public void close() {
-      engine.events.add("listener closed");
-    }
   }
 }

@@ -1,9 +1,11 @@
 package sqlrec.frontend.cli;
 
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.Settings;
@@ -14,6 +16,7 @@ import sqlrec.api.engine.Change;
 import sqlrec.api.engine.Diagnostic;
 import sqlrec.api.engine.Engine;
 import sqlrec.api.engine.EngineStarter;
+import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.table.DataType;
@@ -27,6 +30,7 @@ final class ParrotEngine implements EngineStarter, Engine {
   private static final Schema SAID =
       Schema.of(new Field("said", DataType.VARCHAR), new Field("none", DataType.INTEGER));
 
+  final CountDownLatch serving = new CountDownLatch(1);
   final List<String> events = new CopyOnWriteArrayList<>();
 
   @Override
@@ -45,7 +49,14 @@ final class ParrotEngine implements EngineStarter, Engine {
   }
 
   @Override
-  public Session openSession(Map<String, String> variables, Map<String, String> metricTags) {
+  public List<URI> serve(Settings settings) {
+    serving.countDown();
+    return List.of(URI.create("idle:nowhere"));
+  }
+
+  @Override
+  public Session openSession(
+      Role role, Map<String, String> variables, Map<String, String> metricTags) {
     return new Session() {
       private boolean begun;
 

@@ -29,6 +29,11 @@ public final class RestFrontEnd implements FrontEnd {
   }
 
   @Override
+  public boolean canOverlap() {
+    return true;
+  }
+
+  @Override
   public Listener start(Engine engine, Settings settings) {
     String host = settings.get(Settings.BIND_ADDRESS);
     int port = settings.get(Settings.REST_SERVER_PORT);
@@ -41,6 +46,7 @@ public final class RestFrontEnd implements FrontEnd {
     try {
       return new HttpListener(
           loops,
+          engine,
           address,
           settings.get(Settings.REST_MAX_BODY_BYTES),
           engine.meters(),

@@ -3,6 +3,7 @@ package sqlrec.frontend.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.channel.EventLoop;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,12 +15,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
 import sqlrec.api.ErrorCode;
+import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.engine.ApiRequest;
 import sqlrec.api.engine.Change;
 import sqlrec.api.engine.Engine;
+import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.table.DataType;
@@ -91,7 +94,13 @@ final class EchoEngine implements Engine, Meters {
 
   /** Each statement is a number, which it gives back as a score. */
   @Override
-  public Session openSession(Map<String, String> variables, Map<String, String> metricTags) {
+  public List<URI> serve(Settings settings) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public Session openSession(
+      Role role, Map<String, String> variables, Map<String, String> metricTags) {
     return new Session() {
       @Override
       public List<SqlText> split(SqlText script) {

@@ -130,7 +130,7 @@ class StockFlinkParserTest {
       CREATE TABLE t (a MULTISET<INT>) # CREATE TABLE
       CREATE TABLE c.d.t (a INT) # CREATE TABLE
       CREATE DATABASE d WITH ('k' = 'v') # CREATE DATABASE
-      CREATE FUNCTION f AS 'a.B' # CREATE FUNCTION
+      CREATE FUNCTION f AS 'a.b' LANGUAGE PYTHON # CREATE FUNCTION
       DROP TEMPORARY TABLE t # DROP TEMPORARY TABLE
       alter table t rename to u # ALTER TABLE
       INSERT OVERWRITE t SELECT 1 # INSERT OVERWRITE
@@ -157,7 +157,7 @@ class StockFlinkParserTest {
       CREATE TABLE t (a INT, A INT) # 24: column `A` is declared twice
       CREATE TABLE t (item INT, PRIMARY KEY (itme) NOT ENFORCED) # 40: no column `itme` for the PRIMARY KEY; did you mean `item`?
       CREATE TABLE t (a INT PRIMARY KEY, b INT PRIMARY KEY) # 36: a table has only one PRIMARY KEY
-      SHOW API # 6: syntax error: found `API`, expected APIS, CREATE, DATABASES, FUNCTIONS, SQL or TABLES
+      SHOW API # 6: syntax error: found `API`, expected APIS, BUNDLES, CREATE, DATABASES, FUNCTIONS, GENERATIONS, SQL or TABLES
       """)
   void theErrorComesFromTheParserThatWasMeant(String sql, String message) {
     assertThatThrownBy(() -> DIALECT.parse(new SqlText(sql, "t.sql", 3, 1)))

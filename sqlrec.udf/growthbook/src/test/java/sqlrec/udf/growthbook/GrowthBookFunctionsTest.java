@@ -198,6 +198,16 @@ class GrowthBookFunctionsTest {
     }
 
     @Override
+    public void setMetricTag(String name, String value) {
+      throw new AssertionError("no built-in function sets metric tags");
+    }
+
+    @Override
+    public void cancel() {
+      throw new AssertionError("no built-in function cancels its request");
+    }
+
+    @Override
     public void setVariable(String name, String value) {
       variables.compute(name, (_, _) -> value);
     }

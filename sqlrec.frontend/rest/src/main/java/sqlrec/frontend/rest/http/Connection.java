@@ -25,6 +25,7 @@ import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
@@ -49,6 +50,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private boolean owesContinue;
   private boolean refused;
   private boolean draining;
+  private boolean isLastAnswer;
 
   Connection(
       SocketChannel channel, Consumer<Exchange> routes, RequestMeters meters, int maxBodyBytes) {
@@ -60,6 +62,15 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   EventLoop loop() {
     return channel.eventLoop();
+  }
+
+  boolean isFromLoopback() {
+    InetSocketAddress peer = channel.remoteAddress();
+    return peer != null && peer.getAddress().isLoopbackAddress();
+  }
+
+  void endAfterNextAnswer() {
+    isLastAnswer = true;
   }
 
   /** Closes now, or after the request in flight. */
@@ -188,7 +199,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
   void respond(Exchange exchange, Response response) {
     meters.record(exchange, response.status());
     boolean keepAlive =
-        !draining && exchange.refusal() == null && HttpUtil.isKeepAlive(exchange.head());
+        !draining
+            && !isLastAnswer
+            && exchange.refusal() == null
+            && HttpUtil.isKeepAlive(exchange.head());
     var _ =
         channel
             .writeAndFlush(encode(exchange.head(), response, keepAlive))

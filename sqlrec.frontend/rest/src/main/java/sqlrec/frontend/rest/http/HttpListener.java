@@ -1,39 +1,40 @@
 package sqlrec.frontend.rest.http;
 
-import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.api.meter.Meters;
 import sqlrec.lib.netty.EventLoops;
+import sqlrec.lib.netty.Ports;
 
 /** A listening socket and its connections, on the shared event loops. */
 public final class HttpListener implements FrontEnd.Listener {
-  private static final int DRAIN_SECONDS = 5;
+  private static final Duration DRAIN = Duration.ofSeconds(5);
 
   private final ChannelGroup connections;
-  private final Channel socket;
+  private final Ports.Hold port;
 
   /**
    * Starts to listen.
    *
+   * @param owner listeners with the same owner and address share one socket
    * @param routes called on an event loop; it must see that each exchange gets its response
    * @throws IOException if the address cannot be bound
    */
   public HttpListener(
       EventLoops loops,
+      Object owner,
       InetSocketAddress address,
       int maxBodyBytes,
       Meters meters,
@@ -41,49 +42,56 @@ public final class HttpListener implements FrontEnd.Listener {
       throws IOException {
     RequestMeters requestMeters = new RequestMeters(meters);
     connections = new DefaultChannelGroup(loops.group().next(), /* stayClosed= */ true);
-    ChannelFuture bound =
-        new ServerBootstrap()
-            .group(loops.group())
-            .channel(loops.serverChannel())
-            .childHandler(
-                new ChannelInitializer<SocketChannel>() {
-                  @Override
-                  protected void initChannel(SocketChannel channel) {
-                    channel
-                        .pipeline()
-                        .addLast(
-                            new HttpRequestDecoder(),
-                            new HttpResponseEncoder(),
-                            new Connection(channel, routes, requestMeters, maxBodyBytes));
-                    connections.add(channel);
-                  }
-                })
-            .bind(address)
-            .awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      // The native transport puts its system call in front of the reason.
-      throw new IOException(
-          String.valueOf(bound.cause().getMessage()).replaceFirst("^bind.*: ", ""), bound.cause());
-    }
-    socket = bound.channel();
+    port =
+        loops
+            .ports()
+            .listen(
+                owner,
+                "http",
+                address,
+                channel -> {
+                  channel
+                      .pipeline()
+                      .addLast(
+                          new HttpRequestDecoder(),
+                          new HttpResponseEncoder(),
+                          new Connection(channel, routes, requestMeters, maxBodyBytes));
+                  connections.add(channel);
+                });
   }
 
   @Override
   public URI address() {
-    return URI.create(
-        "http://" + NetUtil.toSocketAddressString((InetSocketAddress) socket.localAddress()));
+    return URI.create("http://" + NetUtil.toSocketAddressString(port.address()));
+  }
+
+  /**
+   * Closing an idle connection may cross a request on its way. So a client is first told, with its
+   * next answer, to connect again; only one that stays silent is closed on.
+   */
+  @Override
+  public void retire(Duration limit) {
+    port.close();
+    Duration silence = Collections.min(List.of(DRAIN, limit.dividedBy(2)));
+    tellAll(Connection::endAfterNextAnswer, silence);
+    tellAll(Connection::drain, limit.minus(silence));
+    connections.close().awaitUninterruptibly(DRAIN.toMillis());
   }
 
   @Override
   public void close() {
-    socket.close().awaitUninterruptibly(DRAIN_SECONDS, TimeUnit.SECONDS);
+    port.close();
+    tellAll(Connection::drain, DRAIN);
+    connections.close().awaitUninterruptibly(DRAIN.toMillis());
+  }
+
+  private void tellAll(Consumer<Connection> order, Duration timeToClose) {
     for (Channel channel : connections) {
       Connection connection = channel.pipeline().get(Connection.class);
       if (connection != null) {
-        channel.eventLoop().execute(connection::drain);
+        channel.eventLoop().execute(() -> order.accept(connection));
       }
     }
-    connections.newCloseFuture().awaitUninterruptibly(DRAIN_SECONDS, TimeUnit.SECONDS);
-    connections.close().awaitUninterruptibly(DRAIN_SECONDS, TimeUnit.SECONDS);
+    connections.newCloseFuture().awaitUninterruptibly(timeToClose.toMillis());
   }
 }

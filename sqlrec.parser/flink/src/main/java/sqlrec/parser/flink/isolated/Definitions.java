@@ -10,8 +10,10 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.sql.parser.ddl.SqlCreateDatabase;
+import org.apache.flink.sql.parser.ddl.SqlCreateFunction;
 import org.apache.flink.sql.parser.ddl.SqlCreateTable;
 import org.apache.flink.sql.parser.ddl.SqlDropDatabase;
+import org.apache.flink.sql.parser.ddl.SqlDropFunction;
 import org.apache.flink.sql.parser.ddl.SqlDropTable;
 import org.apache.flink.sql.parser.ddl.SqlTableColumn.SqlRegularColumn;
 import org.apache.flink.sql.parser.ddl.SqlTableOption;
@@ -51,6 +53,18 @@ final class Definitions {
       case SqlDropDatabase drop when drop.getDatabaseName().isSimple() ->
           new Statement.DropDatabase(
               text.source(), name(drop.getDatabaseName(), 0), drop.getIfExists(), drop.isCascade());
+      case SqlCreateFunction create when isPlain(create) ->
+          new Statement.CreateFunction(
+              text.source(),
+              tableName((SqlIdentifier) create.getOperandList().getFirst()),
+              content(create.getFunctionClassName()),
+              create.isIfNotExists());
+      case SqlDropFunction drop
+          when !drop.isTemporary() && drop.getFunctionIdentifier().length <= 2 ->
+          new Statement.DropFunction(
+              text.source(),
+              tableName((SqlIdentifier) drop.getOperandList().getFirst()),
+              drop.getIfExists());
       default -> text.forFlink();
     };
   }
@@ -63,6 +77,14 @@ final class Definitions {
         && create.getPartitionKeyList().isEmpty()
         && create.getDistribution() == null
         && create.getFullConstraints().stream().allMatch(SqlTableConstraint::isPrimaryKey);
+  }
+
+  private static boolean isPlain(SqlCreateFunction create) {
+    return !create.isTemporary()
+        && create.getFunctionIdentifier().length <= 2
+        && create.getResourceInfos().isEmpty()
+        && (create.getFunctionLanguage() == null
+            || create.getFunctionLanguage().equalsIgnoreCase("JAVA"));
   }
 
   private Statement createTable(SqlCreateTable create) {

@@ -1,4 +1,4 @@
-package sqlrec.frontend.cli;
+package sqlrec.codec.console;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +10,7 @@ import sqlrec.api.table.Table;
 import sqlrec.api.table.Values;
 
 /** Draws a table as an ASCII box. A cell with line breaks, such as a plan, takes several lines. */
-final class TextBox {
+public final class TextBox {
   private final int[] widths;
   private final StringBuilder text = new StringBuilder();
 
@@ -18,7 +18,7 @@ final class TextBox {
     this.widths = widths;
   }
 
-  static String of(Table table) {
+  public static String of(Table table) {
     Schema schema = table.schema();
     List<List<String>> header = schema.names().stream().map(name -> name.lines().toList()).toList();
     List<List<List<String>>> rows =

@@ -1,0 +1,32 @@
+package sqlrec.runtime.bundle;
+
+import java.util.List;
+import sqlrec.runtime.generation.Providers;
+
+/** Where one engine's providers come from. A change gives a line that says what it did. */
+public interface Deployment extends AutoCloseable {
+  Providers providers();
+
+  /** Catches up with the deploy folder, and from then on follows it. */
+  void attach(Host host);
+
+  /** Takes the deploy folder in as a server would, for this process only. */
+  void preview();
+
+  String install(String path);
+
+  String uninstall(String name);
+
+  String rollBack(String name);
+
+  List<BundleStatus> statuses();
+
+  List<Part> describe(String name);
+
+  /** Makes no more changes. What is running stays. */
+  @Override
+  void close();
+
+  /** Something that a bundle provides, and the APIs that use it. */
+  record Part(String kind, String name, List<String> apis) {}
+}

@@ -1,0 +1,68 @@
+package sqlrec.runtime.generation;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.runtime.table.TableHandle;
+
+/**
+ * Reads through a connector's new version before traffic does. Connectors connect on first use, so
+ * only this shows that one works; it also spares the first requests the connecting and class
+ * loading.
+ */
+final class ConnectorTrial {
+  private ConnectorTrial() {}
+
+  /** A store that the live version cannot read either is no reason to refuse. */
+  static void run(Generation live, Generation next) {
+    Duration limit = next.workers().startLimit().limit();
+    Set<TableHandle> unchanged = Set.copyOf(live.tables());
+    List<CompletableFuture<Optional<Throwable>>> trials =
+        next.tables().stream()
+            .filter(table -> !unchanged.contains(table))
+            .map(
+                table ->
+                    compare(
+                        table,
+                        live.table(table.definition().database(), table.definition().name()),
+                        limit))
+            .toList();
+    Optional<Throwable> failure =
+        trials.stream().map(CompletableFuture::join).flatMap(Optional::stream).findFirst();
+    if (failure.isPresent()) {
+      throw SqlRecException.from(failure.get()).within("a trial read through it failed");
+    }
+  }
+
+  private static CompletableFuture<Optional<Throwable>> compare(
+      TableHandle fresh, @Nullable TableHandle old, Duration limit) {
+    return attempt(fresh, limit)
+        .thenCompose(
+            failure ->
+                failure.isEmpty() || old == null
+                    ? CompletableFuture.completedFuture(Optional.empty())
+                    : attempt(old, limit)
+                        .thenApply(too -> too.isPresent() ? Optional.empty() : failure));
+  }
+
+  private static CompletableFuture<Optional<Throwable>> attempt(TableHandle table, Duration limit) {
+    SqlRecException late =
+        new SqlRecException(
+            ErrorCode.TIMEOUT,
+            "table `"
+                + table.definition().displayName()
+                + "` gave no answer within "
+                + limit.toSeconds()
+                + " s (BUNDLE_START_SECONDS)");
+    return CompletableFuture.allOf()
+        .thenComposeAsync(_ -> table.tryRead(), Thread::startVirtualThread)
+        .handle((_, failure) -> Optional.<Throwable>ofNullable(failure))
+        .completeOnTimeout(Optional.of(late), limit.toMillis(), TimeUnit.MILLISECONDS);
+  }
+}

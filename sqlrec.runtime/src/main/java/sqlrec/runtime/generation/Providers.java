@@ -1,0 +1,33 @@
+package sqlrec.runtime.generation;
+
+import java.util.List;
+import java.util.function.Function;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.Settings;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.catalog.CatalogStore;
+import sqlrec.api.connector.Connector;
+import sqlrec.api.engine.FrontEnd;
+import sqlrec.api.function.FunctionPack;
+
+/**
+ * What the installed bundles offer, best first.
+ *
+ * @param classes finds the class of a Java function by name, or throws with the reason
+ */
+public record Providers(
+    List<Connector> connectors,
+    List<FunctionPack> packs,
+    List<CatalogStore> stores,
+    List<FrontEnd> frontEnds,
+    Function<String, Class<?>> classes) {
+  public CatalogStore storeFor(Settings settings) {
+    return stores.stream()
+        .filter(store -> store.appliesTo(settings))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SqlRecException(
+                    ErrorCode.BAD_SETTING, "no installed catalog store fits these settings"));
+  }
+}
