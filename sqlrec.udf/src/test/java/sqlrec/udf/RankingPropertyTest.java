@@ -1,6 +1,7 @@
 package sqlrec.udf;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static sqlrec.api.table.DataType.BIGINT;
 import static sqlrec.api.table.DataType.INTEGER;
 import static sqlrec.api.table.DataType.VARCHAR;
@@ -174,6 +175,32 @@ class RankingPropertyTest {
       assertThat(cells(request.call("dpp_diversity", input, "vec", "pts", theta, length), "id"))
           .as("trial %d", trial)
           .isEqualTo(picked);
+    }
+  }
+
+  @Test
+  void unboxedFloatsGiveThePageThatDoublesDo() {
+    for (int trial = 0; trial < TRIALS; trial++) {
+      int dimensions = random.nextInt(2, 20);
+      int count = random.nextInt(1, 40);
+      List<List<Double>> vectors =
+          some(count, () -> some(dimensions, () -> (double) (float) random.nextGaussian()));
+      vectors.set(random.nextInt(count), vectors.getFirst());
+      vectors.set(random.nextInt(count), some(dimensions, () -> 0.0));
+      List<Object> floats =
+          each(vectors, vector -> Values.convert(vector, DataType.array(DataType.FLOAT)));
+      List<Double> scores = some(count, random::nextDouble);
+      Table boxed = table("id", ids(count), "vec", vectors, "pts", scores);
+      Table unboxed = table("id", ids(count), "vec", floats, "pts", scores);
+      for (String function : List.of("dpp_diversity", "mmr_diversity")) {
+        assertThat(cells(request.call(function, unboxed, "vec", "pts", 0.5, 30), "id"))
+            .as("%s, trial %d", function, trial)
+            .isEqualTo(cells(request.call(function, boxed, "vec", "pts", 0.5, 30), "id"));
+      }
+      assertThat((Double) request.scalar("cosine", floats.getFirst(), floats.getLast()))
+          .isCloseTo(
+              (Double) request.scalar("cosine", vectors.getFirst(), vectors.getLast()),
+              within(1e-12));
     }
   }
 

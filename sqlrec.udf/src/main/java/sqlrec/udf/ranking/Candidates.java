@@ -3,6 +3,7 @@ package sqlrec.udf.ranking;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.FloatVector;
 import sqlrec.api.table.Table;
@@ -19,7 +20,12 @@ final class Candidates {
   private final double[] scores;
   private final boolean[] hasDirection;
 
-  /** Scaled to unit length if they have a direction. Those of floats are made on first use. */
+  /** Vectors of floats are read where they lie, and divided by these lengths. */
+  private final @Nullable FloatVector[] floats;
+
+  private final double[] lengths;
+
+  /** Copies, made on first use, and scaled to unit length if they have a direction. */
   private final double[][] vectors;
 
   private int size;
@@ -30,6 +36,8 @@ final class Candidates {
     rows = new int[table.rowCount()];
     scores = new double[rows.length];
     hasDirection = new boolean[rows.length];
+    floats = new FloatVector[rows.length];
+    lengths = new double[rows.length];
     vectors = new double[rows.length][];
     Column scoreCells = table.column(scoreColumn);
     for (int row = 0; row < rows.length; row++) {
@@ -57,6 +65,8 @@ final class Candidates {
       throw Refusals.badValue("the vector or score of row " + (row + 1) + " is NaN or infinite");
     }
     hasDirection[candidate] = Math.sqrt(squares) > NEGLIGIBLE_LENGTH;
+    lengths[candidate] = hasDirection[candidate] ? Math.sqrt(squares) : 1;
+    floats[candidate] = vector instanceof FloatVector unboxed ? unboxed : null;
   }
 
   int size() {
@@ -81,7 +91,11 @@ final class Candidates {
   }
 
   double cosine(int one, int other) {
-    return Vectors.dot(vector(one), vector(other));
+    FloatVector first = floats[one];
+    FloatVector second = floats[other];
+    return first != null && second != null
+        ? Vectors.dot(first, second) / (lengths[one] * lengths[other])
+        : Vectors.dot(vector(one), vector(other));
   }
 
   private double[] vector(int candidate) {
