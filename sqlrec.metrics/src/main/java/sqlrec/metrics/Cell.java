@@ -1,8 +1,12 @@
 package sqlrec.metrics;
 
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.DoubleAdder;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import sqlrec.api.meter.Meters;
 
 /**
@@ -10,8 +14,20 @@ import sqlrec.api.meter.Meters;
  * request cannot afford fifty times, so here the maximum ages only when it is scraped.
  */
 final class Cell implements Meters.Counter, Meters.Timer, Meters.Summary {
-  private final LongAdder count = new LongAdder();
-  private final DoubleAdder sum = new DoubleAdder();
+  private static final int STRIPES = 32;
+
+  /** Places in a stripe, far enough from its ends to share no cache line with another. */
+  private static final int COUNT = 6;
+
+  private static final int SUM_BITS = 7;
+  private static final int STRIPE_LENGTH = 14;
+
+  /**
+   * Totals by thread. A {@code LongAdder} splits only after two threads collide, and until then its
+   * cache line travels between the cores on every record.
+   */
+  private final AtomicReferenceArray<@Nullable AtomicLongArray> stripes =
+      new AtomicReferenceArray<>(STRIPES);
 
   // Doubles that are not negative have the same order as their bits.
   private final AtomicLong maximumBits = new AtomicLong();
@@ -20,7 +36,7 @@ final class Cell implements Meters.Counter, Meters.Timer, Meters.Summary {
   @Override
   public void add(long amount) {
     if (amount > 0) {
-      count.add(amount);
+      ownStripe().addAndGet(COUNT, amount);
     }
   }
 
@@ -32,8 +48,13 @@ final class Cell implements Meters.Counter, Meters.Timer, Meters.Summary {
   @Override
   public void record(double amount) {
     if (amount >= 0) {
-      count.increment();
-      sum.add(amount);
+      AtomicLongArray stripe = ownStripe();
+      stripe.incrementAndGet(COUNT);
+      long before;
+      do {
+        before = stripe.get(SUM_BITS);
+      } while (!stripe.compareAndSet(
+          SUM_BITS, before, Double.doubleToRawLongBits(Double.longBitsToDouble(before) + amount)));
       long bits = Double.doubleToRawLongBits(amount);
       if (bits > maximumBits.get()) {
         maximumBits.accumulateAndGet(bits, Math::max);
@@ -42,11 +63,11 @@ final class Cell implements Meters.Counter, Meters.Timer, Meters.Summary {
   }
 
   long count() {
-    return count.sum();
+    return usedStripes().mapToLong(stripe -> stripe.get(COUNT)).sum();
   }
 
   double sum() {
-    return sum.sum();
+    return usedStripes().mapToDouble(stripe -> Double.longBitsToDouble(stripe.get(SUM_BITS))).sum();
   }
 
   /** The largest value of this window and the one before. */
@@ -56,5 +77,21 @@ final class Cell implements Meters.Counter, Meters.Timer, Meters.Summary {
 
   void startWindow() {
     earlierMaximumBits = maximumBits.getAndSet(0);
+  }
+
+  /** Virtual threads come and go, so they share one. */
+  private AtomicLongArray ownStripe() {
+    Thread thread = Thread.currentThread();
+    int index = thread.isVirtual() ? 0 : (int) thread.threadId() & (STRIPES - 1);
+    AtomicLongArray stripe = stripes.get(index);
+    if (stripe != null) {
+      return stripe;
+    }
+    AtomicLongArray fresh = new AtomicLongArray(STRIPE_LENGTH);
+    return Objects.requireNonNullElse(stripes.compareAndExchange(index, null, fresh), fresh);
+  }
+
+  private Stream<AtomicLongArray> usedStripes() {
+    return IntStream.range(0, STRIPES).mapToObj(stripes::get).filter(Objects::nonNull);
   }
 }
