@@ -33,10 +33,12 @@ final class EmbeddedEngine implements AutoCloseable {
   EmbeddedEngine(String definitions) throws IOException {
     script = Files.writeString(Files.createTempDirectory("sqlrec").resolve("all.sql"), definitions);
     Engines engines =
-        new Engines(new DefaultDialect(new StockFlinkParser()), new PrometheusMeters());
-    engines.addPack(new StandardFunctions(), Map.of());
-    engines.addPack(new RecommendationFunctions(), Map.of());
-    engines.addStore(new FileCatalogStore(), Map.of());
+        new Engines(
+            new DefaultDialect(new StockFlinkParser()),
+            new PrometheusMeters(),
+            List.of(),
+            List.of(new StandardFunctions(), new RecommendationFunctions()),
+            new FileCatalogStore());
     engine =
         engines.start(
             Settings.of(Map.of(Settings.SCHEMA_DIR.name(), script.getParent().toString())));
