@@ -24,6 +24,7 @@
     <module>sqlrec.connector.fs</module>
     <module>sqlrec.connector.jdbc</module>
     <module>sqlrec.connector.embedded</module>
+    <module>sqlrec.connector.mongo</module>
     <module>sqlrec.connector.redis</module>
     <module>sqlrec.catalog/database</module>
     <module>sqlrec.catalog/files</module>
@@ -127,6 +128,11 @@
       <dependency>
         <groupId>sqlrec</groupId>
         <artifactId>sqlrec.connector.embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>sqlrec</groupId>
+        <artifactId>sqlrec.connector.mongo</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -74,6 +74,18 @@ class StoresTest {
     }
   }
 
+  @Test
+  @Tag("heavy")
+  void aMongoCollectionServesSql() throws Exception {
+    try (TestServer store = Servers.mongo();
+        Server server = new Server(Shell.in(folder))) {
+      readAndWrite(
+          server,
+          "WITH ('connector' = 'mongodb', 'uri' = 'mongodb://%s', 'database' = 'shop', 'collection' = 'items')"
+              .formatted(store.address()));
+    }
+  }
+
   private void useDatabase(String url) throws Exception {
     try (Connection connection = DriverManager.getConnection(url, USER, PASSWORD);
         Statement statement = connection.createStatement()) {

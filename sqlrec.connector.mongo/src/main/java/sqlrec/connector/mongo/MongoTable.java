@@ -1,0 +1,218 @@
+package sqlrec.connector.mongo;
+
+import static java.util.Objects.requireNonNull;
+import static sqlrec.connector.mongo.Documents.ID;
+
+import com.mongodb.client.model.DeleteOneModel;
+import com.mongodb.client.model.InsertOneModel;
+import com.mongodb.client.model.ReplaceOneModel;
+import com.mongodb.client.model.ReplaceOptions;
+import com.mongodb.client.model.UpdateOneModel;
+import com.mongodb.client.model.WriteModel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.bson.BsonDocument;
+import org.bson.BsonValue;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.connector.BlockingTable;
+import sqlrec.api.connector.Filter;
+import sqlrec.api.connector.FilteredScan;
+import sqlrec.api.connector.SharedClients;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
+import sqlrec.api.table.TableBuilder;
+
+/** One collection. */
+final class MongoTable extends BlockingTable implements FilteredScan {
+  private static final int LIMIT_SECONDS = 30;
+  private static final int WRITES_PER_COMMAND = 1000;
+
+  private final Schema schema;
+  private final int key;
+  private final String database;
+  private final String collection;
+  private final SharedClients<String, Deployment>.Share deployment;
+
+  MongoTable(
+      TableDefinition definition,
+      String database,
+      String collection,
+      SharedClients<String, Deployment>.Share deployment) {
+    super(definition);
+    this.schema = definition.schema();
+    this.key = definition.keyColumn();
+    this.database = database;
+    this.collection = collection;
+    this.deployment = deployment;
+  }
+
+  @Override
+  public boolean usesRowCache() {
+    return true;
+  }
+
+  @Override
+  public void scan(Consumer<Table> batches) {
+    scan(Filter.NONE, batches);
+  }
+
+  @Override
+  public void scan(Filter filter, Consumer<Table> batches) {
+    BsonDocument query = new FilterBson(schema).write(filter);
+    deployment
+        .client()
+        .use(
+            database,
+            collection,
+            stored -> {
+              new Documents(definition, stored).scan(query, batches);
+              return true;
+            });
+  }
+
+  @Override
+  protected Table find(Column keys) {
+    TableBuilder rows = new TableBuilder(schema, keys.size());
+    inTime(documents -> documents.byKey(keys))
+        .values()
+        .forEach(sameKey -> sameKey.forEach(stored -> rows.addRow(stored.cells().toArray())));
+    return rows.build();
+  }
+
+  @Override
+  protected void put(Table rows) {
+    write(
+        (documents, writes) -> {
+          boolean keyIsId = key >= 0 && schema.name(key).equals(ID);
+          // An _id cannot change, not even from text to the ObjectId that it spells.
+          Map<Object, List<Documents.Stored>> existing =
+              keyIsId ? documents.byKey(rows.column(key)) : Map.of();
+          ReplaceOptions upsert = new ReplaceOptions().upsert(true).collation(Documents.EXACT);
+          for (int row = 0; row < rows.rowCount(); row++) {
+            BsonDocument document = documentOf(rows, row);
+            if (key < 0) {
+              writes.add(new InsertOneModel<>(document));
+              continue;
+            }
+            Object cell = requireNonNull(rows.column(key).get(row));
+            existing.getOrDefault(cell, List.of()).forEach(old -> document.put(ID, old.id()));
+            BsonDocument sameKey =
+                keyIsId
+                    ? byId(requireNonNull(document.get(ID)))
+                    : documents.keyIn(BsonCells.spellings(cell, schema.type(key)));
+            writes.add(new ReplaceOneModel<>(sameKey, document, upsert));
+          }
+        });
+  }
+
+  @Override
+  protected void remove(Table rows) {
+    write(
+        (documents, writes) ->
+            documents.locate(rows, (_, id) -> writes.add(new DeleteOneModel<>(byId(id)))));
+  }
+
+  /** A row that keeps its key has only its changed fields set, so that undeclared ones stay. */
+  @Override
+  protected void replace(Table before, Table after) {
+    int[] staying =
+        IntStream.range(0, before.rowCount())
+            .filter(row -> key < 0 || isSame(before, after, key, row))
+            .toArray();
+    int[] moving =
+        IntStream.range(0, before.rowCount())
+            .filter(row -> key >= 0 && !isSame(before, after, key, row))
+            .toArray();
+    write(
+        (documents, writes) ->
+            documents.locate(
+                before.select(staying, staying.length),
+                (index, id) -> {
+                  int row = staying[index];
+                  BsonDocument changed = new BsonDocument();
+                  IntStream.range(0, schema.size())
+                      .filter(column -> !isSame(before, after, column, row))
+                      .forEach(
+                          column -> changed.put(schema.name(column), valueOf(after, column, row)));
+                  if (!changed.isEmpty()) {
+                    writes.add(new UpdateOneModel<>(byId(id), new BsonDocument("$set", changed)));
+                  }
+                }));
+    if (moving.length > 0) {
+      super.replace(before.select(moving, moving.length), after.select(moving, moving.length));
+    }
+  }
+
+  @Override
+  public void close() {
+    deployment.close();
+  }
+
+  /** All are prepared before any is sent, so a value that cannot be stored changes nothing. */
+  private void write(BiConsumer<Documents, List<WriteModel<BsonDocument>>> prepare) {
+    inTime(
+        documents -> {
+          List<WriteModel<BsonDocument>> writes = new ArrayList<>();
+          prepare.accept(documents, writes);
+          for (int start = 0; start < writes.size(); start += WRITES_PER_COMMAND) {
+            int end = Math.min(start + WRITES_PER_COMMAND, writes.size());
+            documents.collection().bulkWrite(writes.subList(start, end));
+          }
+          return true;
+        });
+  }
+
+  /** Each query and command gets the time limit, unless the URI has set one. */
+  private <T> T inTime(Function<Documents, T> work) {
+    return deployment
+        .client()
+        .use(
+            database,
+            collection,
+            stored ->
+                work.apply(
+                    new Documents(
+                        definition,
+                        stored.getTimeout(TimeUnit.MILLISECONDS) == null
+                            ? stored.withTimeout(LIMIT_SECONDS, TimeUnit.SECONDS)
+                            : stored)));
+  }
+
+  private BsonDocument documentOf(Table rows, int row) {
+    BsonDocument document = new BsonDocument();
+    for (int column = 0; column < schema.size(); column++) {
+      BsonValue value = valueOf(rows, column, row);
+      if (!schema.name(column).equals(ID)) {
+        document.put(schema.name(column), value);
+      } else if (!value.isNull()) {
+        document.put(ID, BsonCells.asId(value));
+      }
+    }
+    return document;
+  }
+
+  private BsonValue valueOf(Table rows, int column, int row) {
+    try {
+      return BsonCells.write(rows.column(column).get(row), schema.type(column));
+    } catch (SqlRecException e) {
+      throw e.within("column `" + schema.name(column) + "`");
+    }
+  }
+
+  private static boolean isSame(Table before, Table after, int column, int row) {
+    return Objects.equals(before.column(column).get(row), after.column(column).get(row));
+  }
+
+  private static BsonDocument byId(BsonValue id) {
+    return new BsonDocument(ID, new BsonDocument("$eq", id));
+  }
+}
