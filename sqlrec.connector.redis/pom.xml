@@ -44,4 +44,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- As in bin/sqlrec, so that an old version of the connector can unload. -->
+          <argLine>${argLine} -XX:SoftRefLRUPolicyMSPerMB=0 -Dio.netty.recycler.maxCapacityPerThread=0</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -83,6 +83,11 @@ public abstract class ConnectorFixture {
     return List.of("sqlrec.api", "org.slf4j");
   }
 
+  /**
+   * Does for the imported packages what their bundles do when one that uses them is uninstalled.
+   */
+  protected void afterUninstall() {}
+
   /** Defines a new, empty table. {@code keyColumn} is -1 for no key. */
   protected final TableDefinition define(Schema schema, int keyColumn) throws Exception {
     String name = "t" + UUID.randomUUID().toString().replace("-", "");

@@ -57,6 +57,7 @@ final class SwapUnderLoad implements AutoCloseable {
   }
 
   void assertEveryVersionUnloads() throws InterruptedException {
+    fixture.afterUninstall();
     Instant deadline = Instant.now().plus(UNLOADING);
     while (loaders.stream().anyMatch(loader -> !loader.refersTo(null))) {
       assertTrue(
