@@ -25,6 +25,7 @@
     <module>sqlrec.connector.jdbc</module>
     <module>sqlrec.connector.embedded</module>
     <module>sqlrec.connector.mongo</module>
+    <module>sqlrec.connector.kafka</module>
     <module>sqlrec.connector.redis</module>
     <module>sqlrec.catalog/database</module>
     <module>sqlrec.catalog/files</module>
@@ -133,6 +134,11 @@
       <dependency>
         <groupId>sqlrec</groupId>
         <artifactId>sqlrec.connector.mongo</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>sqlrec</groupId>
+        <artifactId>sqlrec.connector.kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

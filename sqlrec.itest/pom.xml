@@ -28,7 +28,12 @@
       <artifactId>sqlrec.testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- Its drivers prepare the databases. -->
+    <!-- Their clients prepare the stores, and read them back. -->
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.connector.kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>sqlrec</groupId>
       <artifactId>sqlrec.connector.jdbc</artifactId>

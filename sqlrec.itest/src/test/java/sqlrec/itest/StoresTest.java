@@ -1,6 +1,8 @@
 package sqlrec.itest;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static sqlrec.itest.BundleFixture.eventually;
 import static sqlrec.testkit.Servers.PASSWORD;
 import static sqlrec.testkit.Servers.USER;
 
@@ -8,10 +10,15 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import sqlrec.testkit.KafkaBroker;
 import sqlrec.testkit.Servers;
 import sqlrec.testkit.TestServer;
 
@@ -25,11 +32,13 @@ class StoresTest {
 
   @Test
   void aTableWithNoConnectorOutlivesTheProcessAndNotItsDefinition() throws Exception {
-    try (Server server = new Server(Shell.in(folder))) {
+    try (Server server = new Server(shell())) {
       readAndWrite(server, "");
+      swapUnderLoad(server, "embedded");
     }
-    try (Server server = new Server(Shell.in(folder))) {
-      assertThat(server.run("SELECT COUNT(*) AS n FROM items")).contains("[{\"n\":3}]");
+    try (Server server = new Server(shell())) {
+      assertThat(server.run("SELECT COUNT(*) AS n FROM items WHERE id > 0"))
+          .contains("[{\"n\":3}]");
 
       server.run("DROP TABLE items;\nCREATE TABLE items (word STRING)");
       assertThat(server.run("SELECT COUNT(*) AS n FROM items")).contains("[{\"n\":0}]");
@@ -78,12 +87,93 @@ class StoresTest {
   @Tag("heavy")
   void aMongoCollectionServesSql() throws Exception {
     try (TestServer store = Servers.mongo();
-        Server server = new Server(Shell.in(folder))) {
+        Server server = new Server(shell())) {
       readAndWrite(
           server,
           "WITH ('connector' = 'mongodb', 'uri' = 'mongodb://%s', 'database' = 'shop', 'collection' = 'items')"
               .formatted(store.address()));
+      swapUnderLoad(server, "mongo");
     }
+  }
+
+  @Test
+  @Tag("heavy")
+  void aKafkaTopicGetsEveryRowThroughASwapAndAShutdown() throws Exception {
+    try (TestServer broker = KafkaBroker.start()) {
+      Map<String, String> login = KafkaBroker.login(broker.address(), PASSWORD);
+      long sent;
+      try (Server server = new Server(shell())) {
+        server.run(
+            login.entrySet().stream()
+                .map(
+                    option ->
+                        "'properties.%s' = '%s'".formatted(option.getKey(), option.getValue()))
+                .collect(
+                    joining(
+                        ", ",
+                        "CREATE TABLE items (id BIGINT) WITH ('connector' = 'kafka', 'topic' = 'items', ",
+                        ")")));
+        assertThat(server.attempt("SELECT * FROM items")).contains("takes only INSERT");
+        sent = insertThroughASwap(server, "kafka");
+      }
+      TopicPartition items = new TopicPartition("items", 0);
+      try (Admin admin = Admin.create(Map.<String, Object>copyOf(login))) {
+        assertThat(
+                admin
+                    .listOffsets(Map.of(items, OffsetSpec.latest()))
+                    .partitionResult(items)
+                    .get()
+                    .offset())
+            .isEqualTo(sent);
+      }
+    }
+  }
+
+  private Shell shell() {
+    return Shell.in(folder).with("BUNDLE_LEAK_CHECK_SECONDS", "1");
+  }
+
+  private void swapUnderLoad(Server server, String connector) throws Exception {
+    long sent = insertThroughASwap(server, connector);
+
+    assertThat(server.select("SELECT COUNT(*) AS n FROM items WHERE id < 0"))
+        .containsExactly("{\"n\":" + sent + "}");
+  }
+
+  /** Gives the number of rows, once no request has failed and the old version has unloaded. */
+  private long insertThroughASwap(Server server, String connector) throws Exception {
+    String bundle = "sqlrec.connector." + connector;
+    Path jar = Jar.builtIn(bundle).header("Bundle-Version", "9").writeTo(folder.resolve("new.jar"));
+    server.run(
+        """
+        CREATE SQL FUNCTION add_item;
+        DEFINE INPUT TABLE item (id BIGINT);
+        INSERT INTO items (id) SELECT -id FROM item;
+        RETURN SELECT id FROM item;
+        CREATE API add_item WITH add_item""");
+    Load load =
+        new Load(
+            server.address().resolve("/api/v1/add_item"),
+            number -> "{\"data\":{\"item\":[{\"id\":" + number + "}]}}",
+            answer -> answer.startsWith("{\"data\":[{\"id\":"));
+    try (load) {
+      awaitTraffic(load);
+      assertThat(server.attempt("INSTALL BUNDLE '" + jar + "'")).contains(" is live");
+      awaitTraffic(load);
+    }
+    assertThat(load.faults()).isEmpty();
+    server.run("DROP API add_item");
+    eventually(
+        () ->
+            assertThat(server.select("SHOW BUNDLES"))
+                .filteredOn(row -> !row.contains("\"active\""))
+                .isEmpty());
+    return load.sent();
+  }
+
+  private static void awaitTraffic(Load load) {
+    long sent = load.sent();
+    eventually(() -> assertThat(load.sent() > sent + 50 || !load.faults().isEmpty()).isTrue());
   }
 
   private void useDatabase(String url) throws Exception {
@@ -91,8 +181,9 @@ class StoresTest {
         Statement statement = connection.createStatement()) {
       statement.execute(REMOTE_TABLE);
     }
-    try (Server server = new Server(Shell.in(folder))) {
+    try (Server server = new Server(shell())) {
       readAndWrite(server, jdbc(url));
+      swapUnderLoad(server, "jdbc");
     }
   }
 

@@ -2,6 +2,7 @@ package sqlrec.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -16,13 +17,27 @@ class VendorKitTest {
   @TempDir Path folder;
 
   @Test
-  void aNewFunctionProjectBuilds() throws Exception {
-    assertThat(build("function", "decay")).exists();
+  void aNewFunctionGoesLiveAndRunsTheSqlOfItsReadme() throws Exception {
+    assertThat(deployAndRunReadme("function", "decay")).contains("[{\"id\":2,\"fresh\":3.0}]");
   }
 
   @Test
-  void aNewConnectorProjectBuilds() throws Exception {
-    assertThat(build("connector", "my_store")).exists();
+  void aNewConnectorGoesLiveAndRunsTheSqlOfItsReadme() throws Exception {
+    assertThat(deployAndRunReadme("connector", "my_store")).contains("[{\"note\":\"second\"}]");
+  }
+
+  private String deployAndRunReadme(String kind, String name) throws Exception {
+    Path jar = build(kind, name);
+    String readme = Files.readString(folder.resolve(name + "/README.md"));
+    try (Server server = new Server(Shell.in(folder))) {
+      Files.copy(jar, folder.resolve("data/deploy").resolve(jar.getFileName()));
+      BundleFixture.eventually(
+          () ->
+              assertThat(server.select("SHOW BUNDLES"))
+                  .anyMatch(
+                      row -> row.contains("com.example." + name) && row.contains("\"active\"")));
+      return server.run(readme.replaceFirst("(?s).*```sql\n(.*?)```.*", "$1"));
+    }
   }
 
   private Path build(String kind, String name) throws Exception {

@@ -54,7 +54,7 @@ public final class TestServer implements AutoCloseable {
     return dockerAnswers() ? Containers.start(image, ready) : start(program, ready);
   }
 
-  /** For a server that needs no container, because the test's class path holds it. */
+  /** For a server that needs no container, because it runs on this JDK. */
   public static TestServer start(Program program, String ready) {
     try {
       Path folder = Files.createTempDirectory("sqlrec-server");

@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>sqlrec</groupId>
+    <artifactId>sqlrec</artifactId>
+    <version>0.2.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>sqlrec.connector.kafka</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.codec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>4.4.0</version>
+      <exclusions>
+        <!-- The compressors are native code, which would keep the bundle in memory. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
