@@ -6,8 +6,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import sqlrec.api.ErrorCode;
-import sqlrec.api.SqlRecException;
 
 /** The drivers that come with this bundle. */
 final class Drivers {
@@ -22,12 +20,6 @@ final class Drivers {
           case POSTGRES -> new org.postgresql.Driver();
           case MYSQL -> new org.mariadb.jdbc.Driver();
           case H2 -> new org.h2.Driver();
-          case OTHER ->
-              throw new SqlRecException(
-                  ErrorCode.UNSUPPORTED,
-                  "there is no driver for "
-                      + options
-                      + "; PostgreSQL, MariaDB, MySQL and H2 have one");
         };
     deregister();
     Map<String, String> properties = new HashMap<>(options.flavor().driverDefaults());

@@ -104,7 +104,7 @@ record FilterSql(RemoteTable table) {
       return bounds(comparison);
     }
     String text = table.flavor().byCodePoint(column.sql());
-    return text != null && comparison.value() instanceof String value && isPlainText(column, value)
+    return comparison.value() instanceof String value && isPlainText(column, value)
         ? Condition.of(
             text + " " + comparison.relation().symbol() + " " + table.flavor().byCodePoint("?"),
             column,
@@ -140,7 +140,7 @@ record FilterSql(RemoteTable table) {
         pieces.stream()
             .map(piece -> piece.replaceAll("[!%_]", "!$0"))
             .collect(Collectors.joining("%"));
-    if (text == null || !isPlainText(column, pattern)) {
+    if (!isPlainText(column, pattern)) {
       return Condition.TRUE;
     }
     // H2's own LIKE differs only in that it may ignore case, which keeps more rows.
@@ -213,8 +213,8 @@ record FilterSql(RemoteTable table) {
         && UTF_8.newEncoder().canEncode(value);
   }
 
-  private boolean fits(int parameters) {
-    return parameters <= table.flavor().mostParameters();
+  private static boolean fits(int parameters) {
+    return parameters <= Flavor.MOST_PARAMETERS;
   }
 
   private RemoteColumn column(int position) {

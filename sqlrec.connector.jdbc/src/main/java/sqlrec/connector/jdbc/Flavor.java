@@ -4,21 +4,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
 
 /** What differs between databases. */
 enum Flavor {
   POSTGRES,
   MYSQL,
-  H2,
-  /** Any other database, of which we assume the least. */
-  OTHER;
+  H2;
+
+  /** PostgreSQL and MySQL take 65,535 in one statement. */
+  static final int MOST_PARAMETERS = 30_000;
 
   static Flavor of(String url) {
     return switch (url.split(":", 3)[1]) {
       case "postgresql" -> POSTGRES;
       case "mysql", "mariadb" -> MYSQL;
       case "h2" -> H2;
-      default -> OTHER;
+      default ->
+          throw new SqlRecException(
+              ErrorCode.UNSUPPORTED,
+              "there is no driver for jdbc:"
+                  + url.split(":", 3)[1]
+                  + "; PostgreSQL, MariaDB, MySQL and H2 have one");
     };
   }
 
@@ -36,31 +44,24 @@ enum Flavor {
               "yearIsDateType", "false",
               // Or the server could ask for any file of ours.
               "allowLocalInfile", "false");
-      case H2, OTHER -> Map.of();
+      case H2 -> Map.of();
     };
   }
 
   /** So that nothing stored depends on the JVM's zone. */
-  @Nullable String useUtc() {
+  String useUtc() {
     return switch (this) {
       case POSTGRES, H2 -> "SET TIME ZONE 'UTC'";
       case MYSQL -> "SET time_zone = '+00:00'";
-      case OTHER -> null;
     };
   }
 
-  /** PostgreSQL and MySQL take 65,535. Oracle takes 1,000 in one list. */
-  int mostParameters() {
-    return this == OTHER ? 1000 : 30_000;
-  }
-
-  /** Text as something that compares by code point, whatever its collation, or null. */
-  @Nullable String byCodePoint(String text) {
+  /** Text as something that compares by code point, whatever its collation. */
+  String byCodePoint(String text) {
     return switch (this) {
       case POSTGRES -> text + " COLLATE \"C\"";
       case MYSQL -> "CAST(CONVERT(" + text + " USING utf8mb4) AS BINARY)";
       case H2 -> "STRINGTOUTF8(" + text + ")";
-      case OTHER -> null;
     };
   }
 
@@ -79,7 +80,7 @@ enum Flavor {
               + values
               + " ON DUPLICATE KEY UPDATE "
               + assign(columns, "VALUES(", ")");
-      case POSTGRES, OTHER ->
+      case POSTGRES ->
           "INSERT INTO "
               + target
               + values

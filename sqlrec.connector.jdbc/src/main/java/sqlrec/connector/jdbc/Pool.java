@@ -62,9 +62,7 @@ final class Pool implements AutoCloseable {
   <T> T stream(Work<T> work) {
     return write(
         connection -> {
-          if (flavor() != Flavor.OTHER) {
-            connection.setNetworkTimeout(Runnable::run, 0);
-          }
+          connection.setNetworkTimeout(Runnable::run, 0);
           return work.on(connection);
         });
   }

@@ -15,16 +15,11 @@ import sqlrec.api.connector.TableDefinition;
 /**
  * All that tells pools apart, so a changed password or size makes a new pool.
  *
- * @param driver a class name, or empty to choose by the URL
  * @param properties for the driver, with the credentials
  * @param limits those of {@link #LIMITS} that are not 0
  */
 record PoolOptions(
-    String url,
-    String driver,
-    Map<String, String> properties,
-    Map<String, Integer> limits,
-    String poolName) {
+    String url, Map<String, String> properties, Map<String, Integer> limits, String poolName) {
   static final List<String> LIMITS =
       List.of(
           "size",
@@ -62,7 +57,7 @@ record PoolOptions(
       throw refusal("'url' is no JDBC URL; expected one like jdbc:postgresql://host:5432/database");
     }
     Flavor flavor = Flavor.of(url);
-    if (flavor != Flavor.OTHER && CREDENTIALS_IN_HOST.matcher(url).find()) {
+    if (CREDENTIALS_IN_HOST.matcher(url).find()) {
       throw refusal("'url' has credentials before its host; use 'username' and 'password'");
     }
     Map<String, String> options = definition.options();
@@ -88,7 +83,6 @@ record PoolOptions(
     }
     return new PoolOptions(
         url,
-        options.getOrDefault("driver", "").strip(),
         Map.copyOf(properties),
         Map.copyOf(limits),
         options.getOrDefault(POOL + "pool-name", ""));
@@ -101,7 +95,7 @@ record PoolOptions(
   /** The URL up to where a secret could start. */
   @Override
   public String toString() {
-    return flavor() == Flavor.OTHER ? "jdbc:" + url.split(":", 3)[1] : url.split("[?;(]", 2)[0];
+    return url.split("[?;(]", 2)[0];
   }
 
   private static void requireHarmless(String setting) {
