@@ -31,6 +31,7 @@
     <module>sqlrec.catalog/files</module>
     <module>sqlrec.metrics</module>
     <module>sqlrec.frontend/rest</module>
+    <module>sqlrec.frontend/thrift</module>
     <module>sqlrec.frontend/cli</module>
     <module>sqlrec.frontend/shell</module>
     <module>sqlrec.sqltest</module>
@@ -168,6 +169,11 @@
       </dependency>
       <dependency>
         <groupId>sqlrec</groupId>
+        <artifactId>sqlrec.frontend.thrift</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>sqlrec</groupId>
         <artifactId>sqlrec.frontend.cli</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -207,6 +213,28 @@
         <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hive</groupId>
+        <artifactId>hive-service-rpc</artifactId>
+        <version>4.1.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.thrift</groupId>
+        <artifactId>libthrift</artifactId>
+        <version>0.25.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

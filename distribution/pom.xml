@@ -348,6 +348,17 @@
     </dependency>
     <dependency>
       <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.frontend.thrift</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>sqlrec</groupId>
       <artifactId>sqlrec.frontend.cli</artifactId>
       <scope>runtime</scope>
       <exclusions>

@@ -28,6 +28,26 @@ public final class Settings {
       Setting.number("REST_SERVER_PORT", 30001, 0, 65535, "REST port; 0 takes a free one");
   public static final Setting<Integer> REST_MAX_BODY_BYTES =
       Setting.number("REST_MAX_BODY_BYTES", 16 << 20, 1, UNBOUNDED, "Largest request body");
+  public static final Setting<Boolean> ENABLE_THRIFT_SERVER =
+      Setting.flag("ENABLE_THRIFT_SERVER", true, "Whether to serve Hive clients");
+  public static final Setting<Integer> THRIFT_SERVER_PORT =
+      Setting.number("THRIFT_SERVER_PORT", 30000, 0, 65535, "Thrift port; 0 takes a free one");
+  public static final Setting<Integer> THRIFT_MAX_MESSAGE_BYTES =
+      Setting.number("THRIFT_MAX_MESSAGE_BYTES", 16 << 20, 1024, UNBOUNDED, "Largest Thrift call");
+  public static final Setting<Integer> SESSION_CHECK_INTERVAL =
+      Setting.number(
+          "SESSION_CHECK_INTERVAL",
+          300_000,
+          Integer.MIN_VALUE,
+          UNBOUNDED,
+          "Milliseconds between looks for idle Thrift sessions; 0 or less is never");
+  public static final Setting<Integer> SESSION_IDLE_TIMEOUT =
+      Setting.number(
+          "SESSION_IDLE_TIMEOUT",
+          1_800_000,
+          Integer.MIN_VALUE,
+          UNBOUNDED,
+          "Milliseconds after which an idle Thrift session is closed; 0 or less is never");
   public static final Setting<Boolean> PARALLELISM_EXEC =
       Setting.flag("PARALLELISM_EXEC", true, "Whether independent statements overlap");
   public static final Setting<Integer> NODE_EXEC_TIMEOUT =
@@ -70,6 +90,11 @@ public final class Settings {
           ENABLE_REST_SQL_API,
           REST_SERVER_PORT,
           REST_MAX_BODY_BYTES,
+          ENABLE_THRIFT_SERVER,
+          THRIFT_SERVER_PORT,
+          THRIFT_MAX_MESSAGE_BYTES,
+          SESSION_CHECK_INTERVAL,
+          SESSION_IDLE_TIMEOUT,
           PARALLELISM_EXEC,
           NODE_EXEC_TIMEOUT,
           IGNORE_UNION_EXCEPTION,

@@ -20,7 +20,7 @@ class BundleRefusalTest extends BundleFixture {
 
   @Override
   Shell configured(Shell plain) {
-    return plain.with("BUNDLE_START_SECONDS", "3");
+    return plain.with("BUNDLE_START_SECONDS", "3").with("ENABLE_THRIFT_SERVER", "false");
   }
 
   @BeforeAll

@@ -26,6 +26,7 @@ final class Server implements AutoCloseable {
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Process process;
+  private final CompletableFuture<URI> thriftAddress = new CompletableFuture<>();
   private final URI address;
 
   record Answer(int status, String body) {}
@@ -44,6 +45,10 @@ final class Server implements AutoCloseable {
 
   URI address() {
     return address;
+  }
+
+  URI thriftAddress() {
+    return thriftAddress.orTimeout(START_SECONDS, TimeUnit.SECONDS).join();
   }
 
   Answer get(String path) throws IOException, InterruptedException {
@@ -126,7 +131,11 @@ final class Server implements AutoCloseable {
         log.append('\n').append(line);
         int at = line.indexOf(LISTENING);
         if (at >= 0) {
-          listening.complete(URI.create(line.substring(at + LISTENING.length())));
+          String place = line.substring(at + LISTENING.length());
+          listening.complete(URI.create(place));
+          if (place.startsWith("hive2:")) {
+            thriftAddress.complete(URI.create(place));
+          }
         }
       }
     } catch (IOException e) {

@@ -96,6 +96,7 @@ final class DemoCommand implements Callable<Integer> {
         .retainAll(Set.of(Settings.BIND_ADDRESS.name(), Settings.REST_SERVER_PORT.name()));
     environment.put(Settings.DATA_DIR.name(), data.toString());
     environment.put(Settings.ENABLE_SHELL.name(), "false");
+    environment.put(Settings.ENABLE_THRIFT_SERVER.name(), "false");
     return environment;
   }
 

@@ -1,0 +1,94 @@
+package sqlrec.frontend.thrift;
+
+import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hive.service.rpc.thrift.TOperationHandle;
+import org.apache.hive.service.rpc.thrift.TOperationType;
+import org.apache.hive.service.rpc.thrift.TProtocolVersion;
+import org.apache.hive.service.rpc.thrift.TSessionHandle;
+import sqlrec.api.engine.Engine;
+import sqlrec.api.engine.Role;
+
+/** All that one connection has opened, and who opened it. Only that connection's thread uses it. */
+final class Sessions implements AutoCloseable {
+  private final Engine engine;
+  private final boolean isLocal;
+  private final Handles<HiveSession> sessions;
+  private final Handles<Operation> operations;
+  private final List<HiveSession> unfinished = new ArrayList<>();
+  private boolean wereUsed;
+
+  Sessions(Engine engine, boolean isLocal, Census sessionCensus, Census operationCensus) {
+    this.engine = engine;
+    this.isLocal = isLocal;
+    sessions = new Handles<>("session", sessionCensus);
+    operations = new Handles<>("operation", operationCensus);
+  }
+
+  /** Takes the credentials of a SASL handshake. */
+  void logIn(String user, String password) {}
+
+  /** The credentials count on a connection that has not logged in. */
+  TSessionHandle open(
+      String user, String password, TProtocolVersion version, Map<String, String> variables) {
+    Role role = isLocal ? Role.ADMIN : Role.USER;
+    HiveSession session =
+        new HiveSession(() -> engine.openSession(role, variables, Map.of()), version);
+    wereUsed = true;
+    unfinished.removeIf(HiveSession::hasEnded);
+    unfinished.add(session);
+    return new TSessionHandle(sessions.add(session));
+  }
+
+  HiveSession session(TSessionHandle handle) {
+    return sessions.get(requireNonNull(handle.getSessionId()));
+  }
+
+  TOperationHandle add(Operation operation, TOperationType type) {
+    return new TOperationHandle(operations.add(operation), type, /* hasResultSet= */ true);
+  }
+
+  Operation operation(TOperationHandle handle) {
+    Operation operation = operations.get(requireNonNull(handle.getOperationId()));
+    operation.session().touch();
+    return operation;
+  }
+
+  void closeOperation(TOperationHandle handle) {
+    operations.closeIf(operation(handle)::equals);
+  }
+
+  void closeSession(TSessionHandle handle) {
+    sessions.closeIf(session(handle)::equals);
+    closeOrphans();
+  }
+
+  void expire(Duration idleTimeout) {
+    operations.expire(idleTimeout);
+    sessions.expire(idleTimeout);
+    closeOrphans();
+  }
+
+  boolean hasOperations() {
+    return !operations.isEmpty();
+  }
+
+  boolean wereUsed() {
+    return wereUsed;
+  }
+
+  /** Cancels what runs, and waits for it to stop. */
+  @Override
+  public void close() {
+    operations.close();
+    sessions.close();
+    unfinished.forEach(HiveSession::awaitEnd);
+  }
+
+  private void closeOrphans() {
+    operations.closeIf(operation -> operation.session().isClosed());
+  }
+}

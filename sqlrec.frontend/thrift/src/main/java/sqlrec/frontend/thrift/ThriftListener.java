@@ -1,0 +1,105 @@
+package sqlrec.frontend.thrift;
+
+import io.netty.channel.socket.SocketChannel;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import sqlrec.api.Settings;
+import sqlrec.api.engine.Engine;
+import sqlrec.api.engine.FrontEnd;
+import sqlrec.lib.netty.Ports;
+
+/** A listening socket, with a virtual thread for each of its connections. */
+final class ThriftListener implements FrontEnd.Listener {
+  private static final Duration DRAIN = Duration.ofSeconds(5);
+
+  private final Map<Connection, CompletableFuture<Void>> connections = new ConcurrentHashMap<>();
+  private final Engine engine;
+  private final Limits limits;
+  private final Census sessions;
+  private final Census operations;
+  private final Ports.Hold port;
+
+  ThriftListener(Ports ports, InetSocketAddress address, Engine engine, Settings settings)
+      throws IOException {
+    if (address.isUnresolved()) {
+      throw new IOException("expected an IP address or a known host name");
+    }
+    this.engine = engine;
+    limits = Limits.of(settings);
+    sessions = new Census(engine.meters(), "session");
+    operations = new Census(engine.meters(), "operation");
+    try {
+      port = ports.listen(engine, "thrift", address, this::accept);
+    } catch (IOException e) {
+      stopCounting();
+      throw e;
+    }
+  }
+
+  @Override
+  public URI address() {
+    return URI.create("hive2://" + NetUtil.toSocketAddressString(port.address()));
+  }
+
+  /** A session cannot move to the new version, so it may go on here for most of the time given. */
+  @Override
+  public void retire(Duration limit) {
+    port.close();
+    Duration last = Collections.min(List.of(DRAIN, limit.dividedBy(4)));
+    awaitConnections(limit.minus(last.multipliedBy(2)));
+    end(last);
+  }
+
+  @Override
+  public void close() {
+    port.close();
+    end(DRAIN);
+  }
+
+  private void accept(SocketChannel channel) {
+    channel.config().setKeepAlive(true);
+    Pipe pipe = new Pipe(channel);
+    channel.pipeline().addLast(pipe);
+    Connection connection =
+        new Connection(pipe, limits, new Sessions(engine, pipe.isLocal(), sessions, operations));
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    connections.put(connection, ended);
+    Thread.ofVirtual()
+        .name("sqlrec-thrift")
+        .start(
+            () -> {
+              try {
+                connection.serve();
+              } finally {
+                connections.remove(connection);
+                ended.complete(null);
+              }
+            });
+  }
+
+  private void end(Duration limit) {
+    connections.keySet().forEach(Connection::endWhenIdle);
+    awaitConnections(limit);
+    connections.keySet().forEach(Connection::abort);
+    awaitConnections(limit);
+    stopCounting();
+  }
+
+  private void awaitConnections(Duration limit) {
+    Waiting.atMost(
+        limit, CompletableFuture.allOf(connections.values().toArray(CompletableFuture<?>[]::new)));
+  }
+
+  private void stopCounting() {
+    sessions.close();
+    operations.close();
+  }
+}
