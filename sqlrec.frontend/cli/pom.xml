@@ -10,6 +10,10 @@
 
   <artifactId>sqlrec.frontend.cli</artifactId>
 
+  <properties>
+    <jline.version>3.30.17</jline.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>sqlrec</groupId>
@@ -27,6 +31,24 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-ffm</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-service-rpc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libthrift</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -3,28 +3,43 @@
 import importlib
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Protocol, cast
 
 HOST = "127.0.0.1"
+Rows = list[tuple[object, ...]]
 
 
-def connect(client: str, mechanism: str, port: int) -> Any:
+class Cursor(Protocol):
+    def execute(self, statement: str) -> None: ...
+    def fetchall(self) -> Rows: ...
+    def get_tables(self) -> None: ...
+    def get_table_schema(self, table: str) -> Rows: ...
+    def close(self) -> None: ...
+
+
+class Connection(Protocol):
+    def cursor(self) -> Cursor: ...
+    def close(self) -> None: ...
+
+
+def connect(client: str, mechanism: str, port: int) -> Connection:
     if client == "pyhive":
         auth = "NONE" if mechanism == "PLAIN" else mechanism
-        return importlib.import_module("pyhive.hive").connect(HOST, port, username="me", auth=auth)
+        hive = importlib.import_module("pyhive.hive")
+        return cast(Connection, hive.connect(HOST, port, username="me", auth=auth))
     impyla = importlib.import_module("impala.dbapi")
-    return impyla.connect(HOST, port, user="me", auth_mechanism=mechanism)
+    return cast(Connection, impyla.connect(HOST, port, auth_mechanism=mechanism))
 
 
-def rows_of(cursor: Any, client: str, line: str) -> list[Any]:
+def rows_of(cursor: Cursor, client: str, line: str) -> Rows:
     """PyHive has no catalog calls, so its users list tables and columns in SQL."""
     if client == "impyla" and line == "!tables":
         cursor.get_tables()
     elif client == "impyla" and line.startswith("!columns "):
-        return list(cursor.get_table_schema(line.split()[1]))
+        return cursor.get_table_schema(line.split()[1])
     else:
         cursor.execute(line.replace("!tables", "SHOW TABLES").replace("!columns", "DESCRIBE"))
-    return list(cursor.fetchall())
+    return cursor.fetchall()
 
 
 def text(cell: object) -> str:

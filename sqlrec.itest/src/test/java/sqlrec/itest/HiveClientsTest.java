@@ -34,6 +34,7 @@ class HiveClientsTest {
   /** impyla's pages are the largest, at 10,240 rows. */
   private static final int ROWS = 25_000;
 
+  /** It holds no emoji, because beeline's line reader drops them. */
   private static final String SCRIPT =
       """
       CREATE OR REPLACE SQL FUNCTION twice;
@@ -50,14 +51,15 @@ class HiveClientsTest {
       FROM d a, d b, d c, d e, d f WHERE f.n < 3;
       CACHE TABLE sample AS SELECT 0 AS k, TRUE AS b, CAST(-1 AS TINYINT) AS t, \
       CAST(2 AS SMALLINT) AS s, 3 AS i, 9007199254740993 AS l, CAST(0.1 AS FLOAT) AS f, \
-      CAST(2.5 AS DOUBLE) AS r, 'é推荐😀' AS v, 1.50 AS n, DATE '1970-01-03' AS dt, \
+      CAST(2.5 AS DOUBLE) AS r, 'é推荐' AS v, 1.50 AS n, DATE '1970-01-03' AS dt, \
       TIME '00:00:01' AS tm, TIMESTAMP '1970-01-01 00:00:02' AS ts, X'616263' AS x, \
       ARRAY[1, 2] AS a, MAP['k', 1] AS m;
       SELECT 'row' AS what, id, sample.* FROM ids LEFT JOIN sample ON MOD(id, 3) = k WHERE id < %d;
       """
           .formatted(ROWS);
+
   private static final String SAMPLE =
-      "\t0\ttrue\t-1\t2\t3\t9007199254740993\t0.1\t2.5\té推荐😀\t1.50\t2\t1000\t2000\t\"YWJj\"\t[1,2]\t{\"k\":1}";
+      "\t0\ttrue\t-1\t2\t3\t9007199254740993\t0.1\t2.5\té推荐\t1.50\t2\t1000\t2000\t\"YWJj\"\t[1,2]\t{\"k\":1}";
 
   private final Set<String> fetched = new HashSet<>();
   private Shell shell;

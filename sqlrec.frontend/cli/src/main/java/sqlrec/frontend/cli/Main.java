@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -14,6 +15,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.api.dialect.Dialect;
 import sqlrec.api.engine.EngineStarter;
 
 /** What the launcher calls with the process's arguments. It gives the exit code. */
@@ -27,18 +30,21 @@ public final class Main implements ToIntFunction<List<String>> {
   private static final Logger LOG = LoggerFactory.getLogger(Main.class);
 
   private final Installation installation;
+  private final Function<SqlText, List<SqlText>> splitter;
 
   @Activate
-  public Main(@Reference EngineStarter starter) {
+  public Main(@Reference EngineStarter starter, @Reference Dialect dialect) {
     this(
         new Installation(
             starter,
             Path.of(System.getProperty("sqlrec.home", ".")),
             System.getenv(),
-            Terminal.ofProcess()));
+            Terminal.ofProcess()),
+        dialect::split);
   }
 
-  Main(Installation installation) {
+  Main(Installation installation, Function<SqlText, List<SqlText>> splitter) {
+    this.splitter = splitter;
     this.installation = installation;
   }
 
@@ -50,11 +56,12 @@ public final class Main implements ToIntFunction<List<String>> {
             .addSubcommand(new DemoCommand(installation))
             .addSubcommand(new NewCommand(installation))
             .addSubcommand(new ServerCommand(installation))
-            .addSubcommand(new SqlCommand(installation))
+            .addSubcommand(new SqlCommand(installation, splitter))
             .addSubcommand(new CheckCommand(installation))
             .addSubcommand(new ApplyCommand(installation))
             .addSubcommand(
                 new CommandLine(new ShellCommand(installation)).setStopAtPositional(true))
+            .addSubcommand(new CompletionCommand())
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setOut(terminal.out())

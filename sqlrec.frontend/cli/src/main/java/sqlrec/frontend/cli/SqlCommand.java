@@ -1,10 +1,18 @@
 package sqlrec.frontend.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,12 +23,18 @@ import sqlrec.api.SqlText;
 import sqlrec.api.engine.Engine;
 import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
-import sqlrec.api.table.Table;
 import sqlrec.codec.script.SqlFiles;
+import sqlrec.frontend.cli.sql.Prompt;
+import sqlrec.frontend.cli.sql.RemoteSession;
+import sqlrec.frontend.cli.sql.ScriptRunner;
+import sqlrec.frontend.cli.sql.ServerUrl;
 
-@Command(name = "sql", description = "Run statements in an engine of this process's own.")
+@Command(
+    name = "sql",
+    description = "Run statements from -e, -f, standard input or a prompt, here or on a server.")
 final class SqlCommand implements Callable<Integer> {
   private final Installation installation;
+  private final Function<SqlText, List<SqlText>> splitter;
 
   @Option(
       names = {"-e", "--execute"},
@@ -40,25 +54,72 @@ final class SqlCommand implements Callable<Integer> {
       description = "table (the default), csv, tsv or json.")
   private OutputFormat format = OutputFormat.TABLE;
 
-  SqlCommand(Installation installation) {
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description =
+          "A server's Thrift address, like hive2://127.0.0.1:30000. SQLREC_TOKEN is sent if set.")
+  private @Nullable String url;
+
+  @Option(
+      names = "--user",
+      paramLabel = "NAME",
+      description = "Log in to --url as this user, with the password in SQLREC_PASSWORD.")
+  private @Nullable String user;
+
+  /** The splitter cuts scripts for a server, which takes one statement at a time. */
+  SqlCommand(Installation installation, Function<SqlText, List<SqlText>> splitter) {
     this.installation = installation;
+    this.splitter = splitter;
   }
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
+    Terminal terminal = installation.terminal();
     Settings settings = installation.settings();
-    SqlText script = script();
+    Optional<SqlText> script = script();
     try (Lifetime lifetime = new Lifetime()) {
-      Engine engine = lifetime.own(installation.starter().start(settings));
-      Session session = engine.openSession(Role.ADMIN, Map.of(), Map.of());
-      AutoCloseable _ = lifetime.own(session::cancel);
-      try (session) {
-        return run(session, script) ? 0 : 1;
+      Supplier<Session> sessions =
+          url != null ? remote(ServerUrl.parse(url)) : local(settings, lifetime);
+      try (Session session = sessions.get()) {
+        ScriptRunner runner =
+            new ScriptRunner(
+                session, format::render, terminal.out(), terminal.err(), terminal.isInteractive());
+        AutoCloseable _ = lifetime.own(runner::cancel);
+        boolean succeeded = true;
+        if (script.isPresent()) {
+          succeeded = runner.run(script.get());
+        } else {
+          Prompt.converse(runner, sessions, history(), terminal::warn);
+        }
+        return runner.finish() && succeeded ? 0 : 1;
       }
     }
   }
 
-  private SqlText script() {
+  private Supplier<Session> local(Settings settings, Lifetime lifetime) {
+    if (user != null) {
+      throw new SqlRecException(ErrorCode.INVALID, "--user needs --url");
+    }
+    Engine engine = lifetime.own(installation.starter().start(settings));
+    return () -> engine.openSession(Role.ADMIN, Map.of(), Map.of());
+  }
+
+  private Supplier<Session> remote(ServerUrl server) {
+    String secret =
+        installation
+            .environment()
+            .getOrDefault(user != null ? "SQLREC_PASSWORD" : "SQLREC_TOKEN", "");
+    if (user != null && secret.isEmpty()) {
+      throw new SqlRecException(
+          ErrorCode.BAD_SETTING, "--user needs a password in SQLREC_PASSWORD");
+    }
+    String name = requireNonNullElse(user, "");
+    return () -> new RemoteSession(server, name, secret, splitter);
+  }
+
+  /** Empty when statements are to come from a prompt. */
+  private Optional<SqlText> script() throws IOException {
     if (statements != null) {
       // The JVM decodes arguments by the locale, and leaves this mark for what it cannot.
       if (statements.indexOf('\uFFFD') >= 0) {
@@ -66,42 +127,30 @@ final class SqlCommand implements Callable<Integer> {
             ErrorCode.INVALID,
             "the text of -e is not valid in this locale; set LC_ALL=C.UTF-8, or use -f");
       }
-      return SqlText.of(statements);
+      return Optional.of(SqlText.of(statements));
     }
+    Terminal terminal = installation.terminal();
     if (file != null) {
-      return SqlFiles.readFile(file, installation.environment(), installation.terminal()::warn);
+      return Optional.of(SqlFiles.readFile(file, installation.environment(), terminal::warn));
     }
-    throw new SqlRecException(ErrorCode.INVALID, "give statements with -e, or a script with -f");
+    return terminal.isInteractive() ? Optional.empty() : Optional.of(SqlText.of(standardInput()));
   }
 
-  private boolean run(Session session, SqlText script) {
-    Terminal terminal = installation.terminal();
-    boolean succeeded = true;
-    for (SqlText statement : session.split(script)) {
-      long start = System.nanoTime();
-      try {
-        Table result = session.execute(statement);
-        long milliseconds = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-        terminal.out().print(format.render(result));
-        terminal.out().flush();
-        terminal.err().println("Time: " + milliseconds + " ms, " + result.rowCount() + " row(s)");
-      } catch (SqlRecException e) {
-        terminal.err().println("exec error: " + e.at(statement.start()).getMessage());
-        if (e.code() == ErrorCode.CANCELLED) {
-          return false;
-        }
-        succeeded = false;
-      }
+  private static String standardInput() throws IOException {
+    try {
+      return UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(System.in.readAllBytes()))
+          .toString()
+          .replaceFirst("^\uFEFF", "");
+    } catch (CharacterCodingException e) {
+      throw new SqlRecException(ErrorCode.INVALID, "standard input is not UTF-8 text", e);
     }
-    Optional<String> unfinished = session.unfinishedFunction();
-    unfinished.ifPresent(
-        name ->
-            terminal
-                .err()
-                .println(
-                    "exec error: function `"
-                        + name
-                        + "` has no closing RETURN, so it was not stored"));
-    return succeeded && unfinished.isEmpty();
+  }
+
+  private Path history() {
+    return Path.of(
+        installation.environment().getOrDefault("HOME", System.getProperty("user.home")),
+        ".sqlrec_history");
   }
 }

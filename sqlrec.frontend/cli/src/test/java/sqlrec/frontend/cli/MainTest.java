@@ -30,6 +30,34 @@ class MainTest {
   @TempDir Path folder;
 
   @Test
+  void theCompletionScriptKnowsCommandsAndOptions() {
+    assertThat(run("completion")).isZero();
+    assertThat(out.toString())
+        .contains("_picocli_sqlrec_sql()", "--outputformat", "complete -F _complete_sqlrec");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "127.0.0.1:30000",
+        "hive2://",
+        "hive2://127.0.0.1:99999",
+        "hive2://127.0.0.1/d;password=hunter2"
+      })
+  void aMalformedServerUrlIsRefusedAndNotRepeated(String url) {
+    assertThat(run("sql", "-e", "a", "--url", url)).isEqualTo(1);
+    assertThat(err.toString()).contains("like hive2://").doesNotContain("hunter2");
+  }
+
+  @Test
+  void aUserNeedsAServerAndAPassword() {
+    assertThat(run("sql", "-e", "a", "--user", "ann")).isEqualTo(1);
+    assertThat(run("sql", "-e", "a", "--user", "ann", "--url", "hive2://127.0.0.1:1")).isEqualTo(1);
+    assertThat(err.toString()).contains("--user needs --url", "password in SQLREC_PASSWORD");
+  }
+
+  @Test
   void aTableIsDrawnAsABoxAndItsTimeGoesToStandardError() {
     assertThat(run("sql", "-e", "茶 é\nb")).isZero();
 
@@ -158,7 +186,7 @@ class MainTest {
 
   private int run(String... arguments) {
     Terminal terminal = new Terminal(new PrintWriter(out), new PrintWriter(err), false);
-    return new Main(new Installation(engine, folder, environment, terminal))
+    return new Main(new Installation(engine, folder, environment, terminal), List::of)
         .applyAsInt(List.of(arguments));
   }
 }

@@ -78,7 +78,7 @@ class NewCommandTest {
   private int run(String kind, String name) {
     Terminal terminal =
         new Terminal(new PrintWriter(new StringWriter()), new PrintWriter(err), false);
-    return new Main(new Installation(new ParrotEngine(), home, Map.of(), terminal))
+    return new Main(new Installation(new ParrotEngine(), home, Map.of(), terminal), List::of)
         .applyAsInt(List.of("new", kind, name, "--dir", work.resolve("p").toString()));
   }
 }

@@ -1,6 +1,7 @@
 package sqlrec.frontend.thrift;
 
 import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
