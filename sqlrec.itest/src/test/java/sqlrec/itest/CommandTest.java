@@ -33,6 +33,17 @@ class CommandTest {
   }
 
   @Test
+  void theFunctionBundleReachesTheVectorApiWhenTheJvmHasIt() throws Exception {
+    Outcome outcome =
+        Shell.in(folder)
+            .with("SQLREC_JAVA_OPTS", "--add-modules=jdk.incubator.vector -Xlog:class+load")
+            .sqlrec("sql", "-e", "SELECT ip(ARRAY[1, 2], ARRAY[3, 4]) AS product");
+
+    assertThat(outcome.out()).contains("sqlrec.udf.support.SimdDotProducts", " 11.0 ");
+    assertThat(outcome.exitCode()).isZero();
+  }
+
+  @Test
   void aSqlErrorGivesItsLineColumnAndCause() throws Exception {
     Shell shell = Shell.in(folder);
     shell.write("typo.sql", "CACHE TABLE t AS SELECT 1 AS item_id;\nSELECT\n  itemid FROM t;\n");
