@@ -4,6 +4,10 @@ import math
 import random
 from collections import defaultdict
 from statistics import fmean
+from typing import Any
+
+Row = dict[str, Any]
+Tables = dict[str, dict[int, Any]]
 
 USERS, SEGMENTS, PRODUCTS, CANDIDATES, DIMENSIONS = 1000, 20, 20_000, 2000, 32
 REAL_WEIGHTS = {f"f{n + 1:02}": (n % 7 + 1) / 10 for n in range(30)}
@@ -11,15 +15,15 @@ COUNT_WEIGHTS = {f"n{n + 1:02}": n % 5 + 1 for n in range(16)}
 WORDS = "Oak Linen Steel Travel Compact Classic Winter Garden Wireless Folding Ceramic refurbished".split()
 
 
-def make_tables():
+def make_tables() -> Tables:
     """Each table as a dict from key to its row, or to its list of rows."""
     rng = random.Random(50)
 
-    def vector():
+    def vector() -> list[float]:
         # Sixty-fourths are the same number in Python and in a FLOAT column.
         return [rng.randint(-64, 64) / 64 for _ in range(DIMENSIONS)]
 
-    def product(sku):
+    def product(sku: int) -> Row:
         return {
             "sku": sku,
             "title": " ".join(rng.sample(WORDS, 2)) + f" no. {sku}",
@@ -43,7 +47,7 @@ def make_tables():
     }
 
 
-def expected_page(tables, user):
+def expected_page(tables: Tables, user: int) -> list[tuple[int, str, float]]:
     """The sku, label and lift of each place."""
     shopper = tables["shoppers"][user]
     products = [tables["products"][row["sku"]] for row in tables["pools"][shopper["segment"]]]
@@ -61,12 +65,14 @@ def expected_page(tables, user):
     shortlist = sorted((sku for skus in brands.values() for sku in skus[:3]), key=lambda sku: (-lifts[sku], sku))
     rows = [tables["products"][sku] for sku in shortlist]
     picks = pick_by_determinant([row["embedding"] for row in rows], [lifts[sku] for sku in shortlist], 0.3, 20)
-    return [(row["sku"], f"{row['brand'].upper()}: {row['title'][:12]}", lifts[row["sku"]])
-            for row in map(rows.__getitem__, picks)]
+    return [
+        (row["sku"], f"{row['brand'].upper()}: {row['title'][:12]}", lifts[row["sku"]])
+        for row in map(rows.__getitem__, picks)
+    ]
 
 
-def score(shopper, product):
-    return (
+def score(shopper: Row, product: Row) -> float:
+    return float(
         sum(weight * product[name] for name, weight in REAL_WEIGHTS.items())
         + sum(weight * product[name] for name, weight in COUNT_WEIGHTS.items()) / 10000
         + 2 * cosine(shopper["taste"], product["embedding"])
@@ -74,15 +80,15 @@ def score(shopper, product):
     )
 
 
-def cosine(a, b):
+def cosine(a: list[float], b: list[float]) -> float:
     return sum(x * y for x, y in zip(a, b)) / (math.hypot(*a) * math.hypot(*b))
 
 
-def pick_by_determinant(vectors, scores, theta, count):
+def pick_by_determinant(vectors: list[list[float]], scores: list[float], theta: float, count: int) -> list[int]:
     qualities = [math.exp(max(score, 0) * theta / (2 * (1 - theta))) for score in scores]
     gains = [quality**2 for quality in qualities]
-    factors = [[] for _ in vectors]
-    picks = []
+    factors: list[list[float]] = [[] for _ in vectors]
+    picks: list[int] = []
     while len(picks) < count:
         best = max((i for i in range(len(gains)) if i not in picks), key=gains.__getitem__)
         picks.append(best)
