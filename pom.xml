@@ -30,6 +30,7 @@
     <module>sqlrec.catalog/database</module>
     <module>sqlrec.catalog/files</module>
     <module>sqlrec.metrics</module>
+    <module>sqlrec.users</module>
     <module>sqlrec.frontend/rest</module>
     <module>sqlrec.frontend/thrift</module>
     <module>sqlrec.frontend/cli</module>
@@ -160,6 +161,11 @@
       <dependency>
         <groupId>sqlrec</groupId>
         <artifactId>sqlrec.metrics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>sqlrec</groupId>
+        <artifactId>sqlrec.users</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

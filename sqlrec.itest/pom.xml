@@ -96,6 +96,12 @@
                   <version>33.8.0-jre</version>
                   <destFileName>guava-current.jar</destFileName>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>2.4.240</version>
+                  <destFileName>h2.jar</destFileName>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 final class Logs {
   private static final String PATTERN = "%d{yyyy-MM-dd HH:mm:ss.SSS} %-5level %logger{30}: %msg%n";
   private static final int DAYS_KEPT = 14;
+  private static final int KEPT_FOR_EVER = 0;
 
   private Logs() {}
 
@@ -38,16 +39,21 @@ final class Logs {
     ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
     console.setTarget("System.err");
     root.addAppender(started(console, context));
-    root.addAppender(started(dailyFile(folder, context), context));
+    root.addAppender(started(dailyFile(folder, "sqlrec", DAYS_KEPT, context), context));
+
+    Logger audit = context.getLogger("sqlrec.audit");
+    audit.setLevel(Level.INFO);
+    audit.setAdditive(false);
+    audit.addAppender(started(dailyFile(folder, "audit", KEPT_FOR_EVER, context), context));
   }
 
-  private static RollingFileAppender<ILoggingEvent> dailyFile(Path folder, LoggerContext context)
-      throws LaunchFailure {
+  private static RollingFileAppender<ILoggingEvent> dailyFile(
+      Path folder, String name, int daysKept, LoggerContext context) throws LaunchFailure {
     if (folder.toString().contains("%")) {
       // Logback reads the path as a pattern, and has no escape for it.
       throw new LaunchFailure("cannot roll logs in " + folder + ": set a LOG_DIR with no % in it");
     }
-    Path file = folder.resolve("sqlrec.log");
+    Path file = folder.resolve(name + ".log");
     try {
       // Logback would drop the logs without a word.
       Files.createDirectories(folder);
@@ -60,8 +66,8 @@ final class Logs {
     TimeBasedRollingPolicy<ILoggingEvent> policy = new TimeBasedRollingPolicy<>();
     policy.setContext(context);
     policy.setParent(appender);
-    policy.setFileNamePattern(folder + "/sqlrec.%d{yyyy-MM-dd}.log");
-    policy.setMaxHistory(DAYS_KEPT);
+    policy.setFileNamePattern(folder + "/" + name + ".%d{yyyy-MM-dd}.log");
+    policy.setMaxHistory(daysKept);
     policy.start();
     appender.setRollingPolicy(policy);
     return appender;

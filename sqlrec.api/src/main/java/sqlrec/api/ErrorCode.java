@@ -8,6 +8,8 @@ public enum ErrorCode {
   INVALID,
   NOT_FOUND,
   ALREADY_EXISTS,
+  /** The client must log in, and has not. */
+  UNAUTHENTICATED,
   /** The caller may not do this. */
   FORBIDDEN,
   /** A value does not fit its type or its use. */

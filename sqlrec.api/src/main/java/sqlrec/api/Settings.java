@@ -78,6 +78,21 @@ public final class Settings {
           "Time from the last unloading to one garbage collection that looks for leaks; 0 is never");
   public static final Setting<Boolean> ENABLE_SHELL =
       Setting.flag("ENABLE_SHELL", true, "Whether `sqlrec shell` can reach the server");
+  public static final Setting<Boolean> AUTH_REQUIRED =
+      Setting.flag(
+          "AUTH_REQUIRED", false, "Whether clients must log in even while there are no users");
+  public static final Setting<String> AUTH_USERS_FILE =
+      Setting.text("AUTH_USERS_FILE", "", "The file of users, if not `users` in the data folder");
+  public static final Setting<String> ALLOWED_HOSTS =
+      Setting.text(
+          "ALLOWED_HOSTS",
+          "",
+          "Host names, with commas, by which browsers and local proxies may reach REST");
+  public static final Setting<String> TLS_CERT_FILE =
+      Setting.text(
+          "TLS_CERT_FILE", "", "A PEM certificate chain; with it, the ports take only TLS");
+  public static final Setting<String> TLS_KEY_FILE =
+      Setting.text("TLS_KEY_FILE", "", "The certificate's private key, as PKCS #8 PEM");
   public static final Setting<String> VERSION =
       Setting.text("SQLREC_VERSION", "0.2.0", "The version that the server reports");
 
@@ -104,6 +119,11 @@ public final class Settings {
           BUNDLE_DRAIN_SECONDS,
           BUNDLE_LEAK_CHECK_SECONDS,
           ENABLE_SHELL,
+          AUTH_REQUIRED,
+          AUTH_USERS_FILE,
+          ALLOWED_HOSTS,
+          TLS_CERT_FILE,
+          TLS_KEY_FILE,
           VERSION);
 
   private final Map<String, String> environment;

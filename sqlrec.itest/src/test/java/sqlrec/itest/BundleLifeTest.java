@@ -99,7 +99,26 @@ class BundleLifeTest extends BundleFixture {
   }
 
   @Test
-  void aPlainJarSeesTheJdkAndSlf4jButNoneOfTheEngine() throws Exception {
+  void aJarWithAJdbcDriverAndAThreadIsUpgradedAndUnloaded() throws Exception {
+    String source =
+        """
+        public class Asks implements AutoCloseable {
+          private final Timer timer = new Timer(true);
+          public String evaluate() throws Exception {
+            return java.sql.DriverManager.getDriver("jdbc:h2:mem:").getClass().getSimpleName() + %d;
+          }
+          public void close() { timer.cancel(); }
+        }""";
+    for (int version = 1; version <= 2; version++) {
+      install("asks-v" + version + ".jar", Jar.of(source.formatted(version)).unpacking(Path.of("target/libraries/h2.jar")));
+      server.run("CREATE FUNCTION IF NOT EXISTS asks AS 'shop.Asks'");
+
+      assertThat(server.select("SELECT asks() AS v")).containsExactly("{\"v\":\"Driver" + version + "\"}");
+    }
+    eventually(() -> assertThat(statesOf("asks")).containsExactly("active"));
+  }
+
+  @Test void aPlainJarSeesTheJdkAndSlf4jButNoneOfTheEngine() throws Exception {
     String source =
         """
         public class Sees {

@@ -1,5 +1,7 @@
 package sqlrec.itest;
 
+import java.nio.file.Path;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -166,7 +168,29 @@ class BundleRefusalTest extends BundleFixture {
   }
 
   @Test
-  void replacingTheEngineItself() throws Exception {
+  void takingAwayATablesConnector() throws Exception {
+    server.run("CREATE TABLE held (n INT) WITH ('connector' = 'filesystem')");
+
+    assertThat(server.attempt("UNINSTALL BUNDLE sqlrec.connector.fs")).contains("would break");
+  }
+
+  @Test
+  void aRefusedDeletionIsListedUntilItIsSettledAndABrokenLinkStopsNothing() throws Exception {
+    Files.createSymbolicLink(deployed("loop.jar"), Path.of("loop.jar"));
+    Jar.of(tagging("Used", "!")).writeTo(deployed("used.jar"));
+    eventually(() -> assertThat(statesOf("used")).containsExactly("active"));
+    server.run("CREATE FUNCTION used AS 'shop.Used'");
+    publish("user_api", "used('a')");
+
+    Files.delete(deployed("used.jar"));
+    eventually(() -> assertThat(statesOf("used")).containsExactly("active", "refused"));
+    server.run("DROP API user_api;\nUNINSTALL BUNDLE used");
+
+    eventually(() -> assertThat(statesOf("used")).doesNotContain("active", "refused"));
+    assertThat(statesOf("loop")).containsExactly("refused");
+  }
+
+  @Test void replacingTheEngineItself() throws Exception {
     assertThat(offer(Installation.bundle("sqlrec.compiler")))
         .contains("changes only with a restart");
   }
@@ -181,12 +205,12 @@ class BundleRefusalTest extends BundleFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"X-Forwarded-For", "Origin"})
+  @ValueSource(strings = {"X-Forwarded-For", "Via"})
   void aCallerThatSpeaksForSomebodyElse(String header) throws Exception {
     String statements = "{\"sqls\":[\"UNINSTALL BUNDLE ranker\",\"SHOW BUNDLES\"]}";
 
     assertThat(server.post("/sql/v1", statements, header, "127.0.0.1").body())
-        .contains("only an admin", "sqlrec.api");
+        .contains("needs the role `admin`", "sqlrec.api");
   }
 
   private static byte[] withComponent(String constructor, boolean isImmediate) throws IOException {

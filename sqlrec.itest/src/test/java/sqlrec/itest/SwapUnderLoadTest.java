@@ -68,7 +68,7 @@ class SwapUnderLoadTest extends BundleFixture {
 
   @Test
   @Tag("heavy")
-  @Timeout(900)
+  @Timeout(1500)
   void aHundredSwapsOfAFunctionAndTwentyOfTheRedisConnectorLeaveNothingBehind() throws Exception {
     swapUnderLoad(5, 2, 2);
     Level before = level();

@@ -45,7 +45,8 @@ final class FrontEnds {
     List<FrontEnd> enabled = enabled(installed, given);
     if (enabled.stream().allMatch(FrontEnd::isAuxiliary)) {
       throw new SqlRecException(
-          ErrorCode.BAD_SETTING, "no front end is enabled; set ENABLE_REST_SERVER=true");
+          ErrorCode.BAD_SETTING,
+          "no front end is both installed and enabled; see ENABLE_REST_SERVER and SHOW BUNDLES");
     }
     startAll(enabled.stream().filter(frontEnd -> !frontEnd.isAuxiliary()).toList(), given);
     for (FrontEnd auxiliary : enabled.stream().filter(FrontEnd::isAuxiliary).toList()) {
@@ -61,12 +62,15 @@ final class FrontEnds {
 
   /** Moves to these front ends, or keeps the present ones and throws. */
   synchronized void use(List<FrontEnd> next) {
-    if (settings != null && !next.equals(installed)) {
-      List<FrontEnd> enabled = enabled(next, settings);
-      if (enabled.stream().allMatch(FrontEnd::isAuxiliary)) {
-        throw new SqlRecException(
-            ErrorCode.INVALID, "the change would leave the server with no front end");
-      }
+    if (next.equals(installed)) {
+      return;
+    }
+    List<FrontEnd> enabled = settings == null ? next : enabled(next, settings);
+    if (enabled.stream().allMatch(FrontEnd::isAuxiliary)) {
+      throw new SqlRecException(
+          ErrorCode.INVALID, "the change would leave the server with no front end");
+    }
+    if (settings != null) {
       replace(
           listening.keySet().stream().filter(old -> !next.contains(old)).toList(),
           enabled.stream().filter(fresh -> !installed.contains(fresh)).toList(),

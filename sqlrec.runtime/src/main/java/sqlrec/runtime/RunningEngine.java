@@ -2,11 +2,16 @@ package sqlrec.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
@@ -16,12 +21,15 @@ import sqlrec.api.catalog.CatalogStore;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.dialect.Dialect;
 import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.engine.ApiSignature;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Change;
+import sqlrec.api.engine.Credentials;
 import sqlrec.api.engine.Engine;
-import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.meter.Meters;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.access.Logins;
 import sqlrec.runtime.bundle.Deployment;
 import sqlrec.runtime.bundle.Host;
 import sqlrec.runtime.generation.Entry;
@@ -42,6 +50,9 @@ final class RunningEngine implements Engine, Host {
   private final Workers workers;
   private final Generations generations;
   private final FrontEnds frontEnds;
+  private final Logins logins;
+  private final Routine reviews;
+  private final Routine reloads;
   private CatalogStore store;
 
   RunningEngine(Deployment deployment, Settings settings, Dialect dialect, Meters meters) {
@@ -61,20 +72,65 @@ final class RunningEngine implements Engine, Host {
       throw failure;
     }
     frontEnds = new FrontEnds(this, providers.frontEnds(), workers.startLimit());
+    logins = new Logins(providers.authenticators(), settings);
     deployment.attach(this);
     generations.reportProblems();
+    reviews =
+        new Routine(
+            "sqlrec-logins", Duration.ofSeconds(1), logins::review, "cannot review the logins");
+    reloads =
+        new Routine(
+            "sqlrec-catalog",
+            Duration.ofMillis(500),
+            generations::reloadIfChanged,
+            "the last good definitions keep serving");
+  }
+
+  @Override
+  public Caller authenticate(Credentials credentials, boolean isLocal) {
+    return logins.authenticate(credentials, isLocal);
+  }
+
+  @Override
+  public @Nullable Caller recognize(Credentials credentials, boolean isLocal) {
+    return logins.recognize(credentials, isLocal);
+  }
+
+  @Override
+  public List<ApiSignature> apis() {
+    Generation live = generations.live();
+    List<ApiSignature> apis = new ArrayList<>();
+    for (String name : live.definitions().names(Definition.Kind.API, "")) {
+      Program program = live.api(name);
+      if (program != null) {
+        apis.add(new ApiSignature(name, program.inputs(), program.result()));
+      }
+    }
+    return apis;
   }
 
   @Override
   public Session openSession(
-      Role role, Map<String, String> variables, Map<String, String> metricTags) {
+      Caller caller, Map<String, String> variables, Map<String, String> metricTags) {
     return new LocalSession(
-        generations, new BundleStatements(role, deployment, generations), variables, metricTags);
+        generations,
+        new BundleStatements(deployment, generations),
+        () -> logins.current(caller),
+        variables,
+        metricTags);
   }
 
   @Override
   public List<URI> serve(Settings listening) {
-    return frontEnds.serve(listening);
+    List<URI> addresses = frontEnds.serve(listening);
+    String host = listening.get(Settings.BIND_ADDRESS);
+    if (!logins.isRequired() && !new InetSocketAddress(host, 0).getAddress().isLoopbackAddress()) {
+      LoggerFactory.getLogger(RunningEngine.class)
+          .warn(
+              "BIND_ADDRESS is {} and there are no users, so whoever reaches the server may run SQL; see `sqlrec user add`",
+              host);
+    }
+    return addresses;
   }
 
   @Override
@@ -92,8 +148,8 @@ final class RunningEngine implements Engine, Host {
   }
 
   @Override
-  public List<Change> apply(List<SqlText> scripts, boolean dryRun) {
-    return generations.apply(scripts, dryRun);
+  public List<Change> apply(Caller caller, List<SqlText> scripts, boolean dryRun) {
+    return generations.apply(caller, scripts, dryRun);
   }
 
   @Override
@@ -130,6 +186,8 @@ final class RunningEngine implements Engine, Host {
 
   @Override
   public void close() {
+    reloads.close();
+    reviews.close();
     deployment.close();
     frontEnds.close();
     generations.close();
@@ -140,6 +198,7 @@ final class RunningEngine implements Engine, Host {
    * Another catalog store takes over only when the one in use goes; otherwise at the next start.
    */
   private void handOver(Providers next) {
+    logins.use(next.authenticators());
     if (!next.stores().contains(store)) {
       CatalogStore current = store;
       CatalogStore successor = workers.startLimit().call(() -> next.storeFor(settings));

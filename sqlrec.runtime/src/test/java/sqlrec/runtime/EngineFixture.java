@@ -36,7 +36,7 @@ import sqlrec.parser.flink.StockFlinkParser;
 /** An engine on a {@link HeldStore}, whose requests use the test's own thread as their loop. */
 @Timeout(60)
 abstract class EngineFixture {
-  private static final Dialect DIALECT = new DefaultDialect(new StockFlinkParser());
+  static final Dialect DIALECT = new DefaultDialect(new StockFlinkParser());
   private static final Schema KEYS = Schema.of(new Field("k", DataType.INTEGER));
 
   final HeldStore store = new HeldStore();

@@ -11,6 +11,14 @@ public interface Catalog extends AutoCloseable {
   /** Reads all definitions. References may point anywhere; of two with one name the later wins. */
   List<Script> load();
 
+  /**
+   * A value that differs once others have changed the definitions. The engine asks twice a second,
+   * and loads them again when it has settled on a new one.
+   */
+  default Object revision() {
+    return "";
+  }
+
   /** False for a catalog that people edit by other means, such as a folder of files. */
   boolean isWritable();
 

@@ -15,6 +15,14 @@ public interface Connector {
   Set<String> optionNames();
 
   /**
+   * False if the table can neither reach the server's own files nor run code on it, whatever its
+   * options say. Only then may a developer define it.
+   */
+  default boolean needsAdmin(TableDefinition definition) {
+    return true;
+  }
+
+  /**
    * Checks a definition and makes the table. It must not reach the store: a table is defined, and
    * its SQL compiled, whether or not the store is up. The engine adds the table's name to errors.
    *

@@ -3,6 +3,7 @@ package sqlrec.api.engine;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlText;
@@ -11,11 +12,30 @@ import sqlrec.api.meter.Meters;
 /** A running engine. Safe for any thread. Failures are {@link sqlrec.api.SqlRecException}s. */
 @ProviderType
 public interface Engine extends AutoCloseable {
-  Session openSession(Role role, Map<String, String> variables, Map<String, String> metricTags);
+  /**
+   * Finds out who a client is. It may block.
+   *
+   * @param isLocal whether the client is a program on the server's machine
+   * @throws sqlrec.api.SqlRecException with {@link sqlrec.api.ErrorCode#UNAUTHENTICATED}
+   */
+  Caller authenticate(Credentials credentials, boolean isLocal);
 
-  /** A session of a {@link Role#USER}. */
+  /** Like {@link #authenticate} where that needs no waiting, otherwise null. */
+  default @Nullable Caller recognize(Credentials credentials, boolean isLocal) {
+    return null;
+  }
+
+  /** The working APIs, by name. */
+  default List<ApiSignature> apis() {
+    return List.of();
+  }
+
+  /** Each statement is checked against what the caller may do by then. */
+  Session openSession(Caller caller, Map<String, String> variables, Map<String, String> metricTags);
+
+  /** A session of {@link Caller#LOCAL}. */
   default Session openSession(Map<String, String> variables, Map<String, String> metricTags) {
-    return openSession(Role.USER, variables, metricTags);
+    return openSession(Caller.LOCAL, variables, metricTags);
   }
 
   /**
@@ -28,7 +48,7 @@ public interface Engine extends AutoCloseable {
 
   /**
    * Begins a request on the live generation. It never blocks. The name ignores case; an unknown one
-   * is {@link sqlrec.api.ErrorCode#NOT_FOUND}.
+   * is {@link sqlrec.api.ErrorCode#NOT_FOUND}. The front end checks {@link Caller#mayCall} first.
    */
   ApiRequest request(String api);
 
@@ -38,7 +58,12 @@ public interface Engine extends AutoCloseable {
    *
    * @return what changed, or with {@code dryRun} what would
    */
-  List<Change> apply(List<SqlText> scripts, boolean dryRun);
+  List<Change> apply(Caller caller, List<SqlText> scripts, boolean dryRun);
+
+  /** Applies scripts as {@link Caller#LOCAL}. */
+  default List<Change> apply(List<SqlText> scripts, boolean dryRun) {
+    return apply(Caller.LOCAL, scripts, dryRun);
+  }
 
   Meters meters();
 

@@ -1,8 +1,18 @@
 package sqlrec.api.engine;
 
-/** What a session may do. The front end that opens it decides. Later releases add constants. */
+import java.util.Locale;
+
+/** What somebody may do. Each role may do all that the ones before it may. */
 public enum Role {
-  USER,
-  /** May also install, uninstall and roll back bundles. */
-  ADMIN
+  /** Runs the APIs that are granted to it. */
+  CALLER,
+  /** Runs every API and SQL, and changes definitions. */
+  DEVELOPER,
+  /** Changes bundles, and defines tables that reach the server's own files or run code on it. */
+  ADMIN;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 }

@@ -43,6 +43,21 @@ public final class SqlFiles {
     return files.stream().map(file -> readFile(file, environment, warnings)).toList();
   }
 
+  /** A value that changes when a file in the tree does, and costs no reading. */
+  public static Object revision(Path folder) {
+    try {
+      List<Path> files = new ArrayList<>();
+      collect(folder, new HashSet<>(), files);
+      List<Object> stamps = new ArrayList<>(files);
+      for (Path file : files) {
+        stamps.add(Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,ino"));
+      }
+      return stamps;
+    } catch (IOException | SqlRecException failure) {
+      return failure.toString();
+    }
+  }
+
   /** Reads one file, whose path as given becomes the text's origin. */
   public static SqlText readFile(
       Path file, Map<String, String> environment, Consumer<String> warnings) {

@@ -27,6 +27,11 @@ public final class EmbeddedConnector implements Connector {
   }
 
   @Override
+  public boolean needsAdmin(TableDefinition definition) {
+    return false;
+  }
+
+  @Override
   public StoredTable open(TableDefinition definition, ConnectorContext context) {
     Path file =
         context

@@ -39,6 +39,11 @@ public final class FileSystemConnector implements Connector {
   }
 
   @Override
+  public boolean needsAdmin(TableDefinition definition) {
+    return !definition.option(PATH).isEmpty();
+  }
+
+  @Override
   public StoredTable open(TableDefinition definition, ConnectorContext context) {
     String path = definition.option(PATH);
     if (path.isEmpty()) {

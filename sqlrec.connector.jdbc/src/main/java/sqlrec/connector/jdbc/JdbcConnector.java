@@ -25,6 +25,11 @@ public final class JdbcConnector implements Connector {
   }
 
   @Override
+  public boolean needsAdmin(TableDefinition definition) {
+    return PoolOptions.mayReachServer(definition);
+  }
+
+  @Override
   public StoredTable open(TableDefinition definition, ConnectorContext context) {
     PoolOptions options = PoolOptions.of(definition, context.settings());
     String table = definition.requiredOption("table-name");

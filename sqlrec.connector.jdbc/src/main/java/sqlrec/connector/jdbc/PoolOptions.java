@@ -33,6 +33,16 @@ record PoolOptions(
   private static final String POOL = "connection.pool.";
   private static final String PROPERTIES = "jdbc.properties.";
   private static final Pattern URL = Pattern.compile("(?s)jdbc:[\\w-]+:.+");
+  private static final String HARMLESS_PROPERTY =
+      "(user|password|ssl|sslmode|sslMode|useSSL|currentSchema|ApplicationName|connectTimeout|socketTimeout"
+          + "|serverTimezone|characterEncoding|useUnicode)";
+  private static final String BUILT_IN_DRIVER =
+      "|(org\\.postgresql|org\\.mariadb\\.jdbc|com\\.mysql(\\.cj)?\\.jdbc)\\.Driver";
+  private static final Pattern NETWORK_URL =
+      Pattern.compile(
+          "jdbc:(postgresql|mariadb|mysql)://[\\w.:,\\[\\]-]+(/[\\w$-]*)?([?&]"
+              + HARMLESS_PROPERTY
+              + "=[^?&;]*)*");
   private static final Pattern CREDENTIALS_IN_HOST = Pattern.compile("^[^?;]*//[^/?;]*@");
   private static final Setting<Boolean> H2_SCRIPTS =
       Setting.flag("JDBC_ALLOW_H2_SCRIPTS", false, "Whether an H2 URL may hold SQL");
@@ -49,6 +59,14 @@ record PoolOptions(
     names.add(POOL + "pool-name");
     LIMITS.forEach(limit -> names.add(POOL + limit));
     return names;
+  }
+
+  /** H2 runs in this process, and most driver settings can name a file or a class. */
+  static boolean mayReachServer(TableDefinition definition) {
+    return !NETWORK_URL.matcher(definition.options().getOrDefault("url", "").strip()).matches()
+        || !definition.options().getOrDefault("driver", "").strip().matches(BUILT_IN_DRIVER)
+        || !definition.optionsUnder(PROPERTIES).keySet().stream()
+            .allMatch(name -> name.matches(HARMLESS_PROPERTY));
   }
 
   static PoolOptions of(TableDefinition definition, Settings settings) {

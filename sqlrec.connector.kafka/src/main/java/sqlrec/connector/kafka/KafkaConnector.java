@@ -27,6 +27,16 @@ public final class KafkaConnector implements Connector {
     return Set.of("topic", "format", "value.format", "properties.*", "scan.*");
   }
 
+  /** Security settings, among others, name files and classes. */
+  @Override
+  public boolean needsAdmin(TableDefinition definition) {
+    return !definition.optionsUnder("properties.").keySet().stream()
+        .allMatch(
+            name ->
+                name.matches(
+                    "(producer\\.)?(bootstrap\\.servers|acks|retries|compression\\.type|(client|group)\\.id|[a-z.]+\\.(ms|size|memory))"));
+  }
+
   @Override
   public StoredTable open(TableDefinition definition, ConnectorContext context) {
     String topic = definition.requiredOption("topic");

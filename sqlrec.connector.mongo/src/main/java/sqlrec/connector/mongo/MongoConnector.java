@@ -26,6 +26,12 @@ public final class MongoConnector implements Connector {
     return Set.of("uri", "database", "collection");
   }
 
+  /** A URI can name a socket file, or a way to log in with the server's own cloud identity. */
+  @Override
+  public boolean needsAdmin(TableDefinition definition) {
+    return definition.options().getOrDefault("uri", "").matches("(?is).*(sock\\b|authMechanism).*");
+  }
+
   @Override
   public StoredTable open(TableDefinition definition, ConnectorContext context) {
     String uri = definition.requiredOption("uri").strip();

@@ -45,6 +45,11 @@ public final class RedisConnector implements Connector {
   }
 
   @Override
+  public boolean needsAdmin(TableDefinition definition) {
+    return false;
+  }
+
+  @Override
   public StoredTable open(TableDefinition definition, ConnectorContext context) {
     RedisOptions options = RedisOptions.of(definition);
     Keys keys = new Keys(definition);

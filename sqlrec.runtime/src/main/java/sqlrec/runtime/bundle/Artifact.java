@@ -31,7 +31,9 @@ import sqlrec.api.SqlRecException;
  * @param isPlain whether it has no OSGi headers, and so needs wrapping
  */
 record Artifact(Path file, String name, String version, boolean isPlain) {
-  private static final Pattern FILE_NAME = Pattern.compile("(?is)(.+?)(?:-(\\d.*?))?(?:\\.jar)?");
+  private static final Pattern FILE_NAME =
+      Pattern.compile(
+          "(?is)(.+?)(?:[-_]v?(\\d+(?:(?:\\.\\d+)+(?:[-.+].*?)?|-SNAPSHOT.*?)??))?(?:\\.jar)?");
   private static final int CLASS_MAGIC = 0xCAFEBABE;
   private static final int CLASS_VERSION_OVER_JAVA = 44;
   private static final int PREVIEW = 0xFFFF;
@@ -41,7 +43,7 @@ record Artifact(Path file, String name, String version, boolean isPlain) {
    * ranker}.
    */
   static String nameOf(String fileName) {
-    return parts(fileName).group(1).replaceAll("[^\\w.-]+", "_");
+    return parts(fileName).group(1).replaceAll("[^\\p{L}\\p{N}_.-]+", "_");
   }
 
   /** The file may be a copy of the one called {@code fileName}. */

@@ -72,6 +72,10 @@ final class Changes {
     return failedAtStart.containsKey(name);
   }
 
+  boolean areStored() {
+    return ledger.isOwner();
+  }
+
   /** Of the bundles that are installed, or once were. */
   Set<String> names() {
     Set<String> names = new TreeSet<>(road.live().keySet());

@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -28,6 +30,7 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.CatalogStore;
 import sqlrec.api.connector.Connector;
+import sqlrec.api.engine.Authenticator;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.api.function.FunctionPack;
 import sqlrec.api.function.ScalarFunction;
@@ -39,7 +42,12 @@ record Container(BundleContext context, ServiceComponentRuntime components, Star
   static final String BUILT_IN = "built-in";
   private static final String LOCATION = "sqlrec:";
   private static final List<Class<?>> KINDS =
-      List.of(Connector.class, FunctionPack.class, CatalogStore.class, FrontEnd.class);
+      List.of(
+          Connector.class,
+          FunctionPack.class,
+          CatalogStore.class,
+          FrontEnd.class,
+          Authenticator.class);
 
   /** The bundles that the launcher has started. */
   List<Edition> builtIn() {
@@ -58,7 +66,9 @@ record Container(BundleContext context, ServiceComponentRuntime components, Star
   }
 
   static Label builtInLabel(String name, String version, Path file) {
-    return new Label(name, version, () -> Artifact.checksum(file), BUILT_IN);
+    Map<Path, String> known = new ConcurrentHashMap<>();
+    return new Label(
+        name, version, () -> known.computeIfAbsent(file, Artifact::checksum), BUILT_IN);
   }
 
   static Path fileOf(Bundle builtIn) {

@@ -23,6 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.runtime.access.Audit;
 import sqlrec.runtime.bundle.Installed.Taken;
 
 /**
@@ -113,6 +114,13 @@ final class DeployFolder implements AutoCloseable {
     lastLook = now;
     settled.forEach(name -> handled.put(name, requireNonNull(now.get(name))));
     takeAll(settled);
+    // A deletion that was refused is settled once its bundle has gone or changed by another way.
+    for (String name : List.copyOf(refusals.keySet())) {
+      if (!handled.containsKey(name) && !changes.runsFrom(changes.guessName(name), name)) {
+        refusals.remove(name);
+        changes.forget(name);
+      }
+    }
     for (String name : gone) {
       handled.remove(name);
       refusals.remove(name);
@@ -138,18 +146,18 @@ final class DeployFolder implements AutoCloseable {
 
   private void take(String name) {
     Taken before = changes.taken().get(name);
-    String _ = changes.install(folder.resolve(name), true);
+    audit(changes.install(folder.resolve(name), true));
     if (before != null
         && !before.bundle().equals(changes.guessName(name))
         && changes.runsFrom(before.bundle(), name)) {
-      String _ = changes.uninstall(before.bundle());
+      audit(changes.uninstall(before.bundle()));
     }
   }
 
   /** If the folder has another version of the bundle, that takes over. */
   private void withdraw(String name, Taken taken) {
     if (changes.runsFrom(taken.bundle(), name)) {
-      String _ =
+      audit(
           lastLook.keySet().stream()
               .filter(
                   other ->
@@ -157,7 +165,7 @@ final class DeployFolder implements AutoCloseable {
                           && changes.guessName(other).equals(taken.bundle()))
               .max(Comparator.comparing(other -> requireNonNull(lastLook.get(other)).modified()))
               .map(other -> changes.install(folder.resolve(other), true))
-              .orElseGet(() -> changes.uninstall(taken.bundle()));
+              .orElseGet(() -> changes.uninstall(taken.bundle())));
     }
     changes.forget(name);
   }
@@ -191,10 +199,21 @@ final class DeployFolder implements AutoCloseable {
               new Stamp((FileTime) requireNonNull(seen.get("lastModifiedTime")), seen));
         } catch (NoSuchFileException _) {
           // It was deleted just now.
+        } catch (IOException unreadable) {
+          // It is refused, with the reason, when its turn comes.
+          stamps.put(
+              jar.getFileName().toString(),
+              new Stamp(FileTime.fromMillis(0), Map.of("error", unreadable.toString())));
         }
       }
     }
     return stamps;
+  }
+
+  private void audit(String outcome) {
+    if (changes.areStored()) {
+      Audit.record("(deploy folder)", "changed the bundles: " + outcome);
+    }
   }
 
   private interface Look {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import sqlrec.api.catalog.CatalogStore;
 import sqlrec.api.connector.Connector;
+import sqlrec.api.engine.Authenticator;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.api.function.FunctionPack;
 import sqlrec.runtime.bundle.Deployment.Part;
@@ -39,6 +40,9 @@ record Description(Edition edition, Generation generation) {
     edition
         .services(FrontEnd.class)
         .forEach(each -> parts.add(plain("front end", each.getClass().getName())));
+    edition
+        .services(Authenticator.class)
+        .forEach(each -> parts.add(plain("authenticator", each.getClass().getName())));
     Wiring.exportsOf(edition.bundle()).forEach(name -> parts.add(plain("package", name)));
     switch (previous) {
       case Source.Jar jar ->

@@ -11,6 +11,7 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.CatalogStore;
 import sqlrec.api.connector.Connector;
+import sqlrec.api.engine.Authenticator;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.api.function.FunctionPack;
 import sqlrec.api.function.ScalarFunction;
@@ -21,8 +22,7 @@ import sqlrec.runtime.generation.Providers;
 /**
  * One version of a bundle, running.
  *
- * @param offers its connectors, function packs, catalog stores and front ends, as they were at its
- *     start
+ * @param offers its connectors, function packs, and other extensions, as they were at its start
  */
 record Edition(Label label, Source source, Bundle bundle, List<Offer> offers) {
   /** One service. A function pack is held as a {@link Pack}. */
@@ -49,6 +49,7 @@ record Edition(Label label, Source source, Bundle bundle, List<Offer> offers) {
         services(offers, FunctionPack.class),
         services(offers, CatalogStore.class),
         services(offers, FrontEnd.class),
+        services(offers, Authenticator.class),
         name -> findClass(name, added));
   }
 
@@ -99,7 +100,8 @@ record Edition(Label label, Source source, Bundle bundle, List<Offer> offers) {
               : "the class "
                   + name
                   + " is in more than one bundle: "
-                  + String.join(", ", found.keySet()));
+                  + String.join(", ", found.keySet())
+                  + "; a plain jar upgrades another only if their file names differ in no more than a version");
     }
     return found.values().iterator().next();
   }

@@ -14,7 +14,7 @@ public record FixedDeployment(
     implements Deployment {
   @Override
   public Providers providers() {
-    return new Providers(connectors, packs, List.of(store), List.of(), this::load);
+    return new Providers(connectors, packs, List.of(store), List.of(), List.of(), this::load);
   }
 
   @Override

@@ -11,7 +11,7 @@ public interface Host {
   /**
    * Moves to other providers, or changes nothing and throws.
    *
-   * @param mayBreakUnused whether what no API uses may stop working
+   * @param mayBreakUnused whether functions that no API uses may stop working
    * @param record makes the change durable, just before traffic moves
    */
   void adopt(Providers next, boolean mayBreakUnused, Runnable record);

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
@@ -33,19 +35,31 @@ final class Ledger implements AutoCloseable {
 
   Ledger(Path folder) throws IOException {
     this.folder = Files.createDirectories(folder);
-    Path file = folder.resolve(FILE);
     lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
     try {
-      isOwner = tryLock(lock);
-      installed =
-          Files.exists(file) ? Installed.parse(Files.readString(file), file) : Installed.NONE;
+      isOwner = tryLock(lock) != null;
+      installed = read();
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
     }
   }
 
-  boolean isOwner() {
+  /**
+   * It takes over from an owner that has ended, provided that the two agree on what is installed.
+   */
+  synchronized boolean isOwner() {
+    if (!isOwner && lock.isOpen()) {
+      try {
+        FileLock taken = tryLock(lock);
+        isOwner = taken != null && read().equals(installed);
+        if (taken != null && !isOwner) {
+          taken.release();
+        }
+      } catch (IOException e) {
+        LOG.debug("cannot take {} over", folder, e);
+      }
+    }
     return isOwner;
   }
 
@@ -75,7 +89,7 @@ final class Ledger implements AutoCloseable {
 
   /** Gives the folder up; what is recorded afterwards is not written. */
   @Override
-  public void close() {
+  public synchronized void close() {
     isOwner = false;
     try {
       lock.close();
@@ -90,7 +104,7 @@ final class Ledger implements AutoCloseable {
 
   private void write(Path file, Content content) {
     try {
-      if (isOwner) {
+      if (isOwner()) {
         Path temporary = content.writeTo(folder.resolve("next.tmp"));
         sync(temporary);
         Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
@@ -120,11 +134,16 @@ final class Ledger implements AutoCloseable {
     }
   }
 
-  private static boolean tryLock(FileChannel lock) throws IOException {
+  private Installed read() throws IOException {
+    Path file = folder.resolve(FILE);
+    return Files.exists(file) ? Installed.parse(Files.readString(file), file) : Installed.NONE;
+  }
+
+  private static @Nullable FileLock tryLock(FileChannel lock) throws IOException {
     try {
-      return lock.tryLock() != null;
+      return lock.tryLock();
     } catch (OverlappingFileLockException heldInThisProcess) {
-      return false;
+      return null;
     }
   }
 }

@@ -1,16 +1,20 @@
 package sqlrec.runtime.bundle;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -24,6 +28,11 @@ import org.osgi.framework.Constants;
  */
 final class PlainJar {
   private static final Pattern SIGNATURE = Pattern.compile("(?i)/META-INF/[^/]*\\.(SF|RSA|DSA|EC)");
+
+  private static final Set<String> LOG_BINDINGS =
+      Set.of(
+          "/META-INF/services/org.slf4j.spi.SLF4JServiceProvider",
+          "/org/slf4j/impl/StaticLoggerBinder.class");
 
   private PlainJar() {}
 
@@ -44,6 +53,7 @@ final class PlainJar {
       try (OutputStream out = Files.newOutputStream(manifestFile)) {
         manifest.write(out);
       }
+      addActivator(jar);
       // A signature covers the manifest as it was.
       for (String signature : entries.stream().filter(SIGNATURE.asMatchPredicate()).toList()) {
         Files.delete(jar.getPath(signature));
@@ -51,9 +61,16 @@ final class PlainJar {
     }
   }
 
+  private static void addActivator(FileSystem jar) throws IOException {
+    Path file = jar.getPath(JdbcDrivers.class.getName().replace('.', '/') + ".class");
+    Files.createDirectories(requireNonNull(file.getParent()));
+    try (InputStream bytes = requireNonNull(JdbcDrivers.class.getResourceAsStream("/" + file))) {
+      Files.copy(bytes, file, StandardCopyOption.REPLACE_EXISTING);
+    }
+  }
+
   /**
-   * The API comes from the engine even if the jar has a copy; the JDK and SLF4J only if it has
-   * none.
+   * The API comes from the engine even if the jar has a copy, as does SLF4J if it has no binding.
    */
   private static void declare(
       Attributes headers, String name, Collection<String> apiPackages, List<String> entries) {
@@ -63,7 +80,14 @@ final class PlainJar {
     headers.put(Attributes.Name.MANIFEST_VERSION, "1.0");
     headers.putValue(Constants.BUNDLE_MANIFESTVERSION, "2");
     headers.putValue(Constants.BUNDLE_SYMBOLICNAME, name);
-    headers.putValue(Constants.IMPORT_PACKAGE, String.join(",", apiPackages));
+    headers.putValue(Constants.BUNDLE_ACTIVATOR, JdbcDrivers.class.getName());
+    headers.putValue(
+        Constants.IMPORT_PACKAGE,
+        String.join(",", apiPackages)
+            + ",org.osgi.framework"
+            + (entries.stream().anyMatch(LOG_BINDINGS::contains)
+                ? ""
+                : ",org.slf4j,org.slf4j.event,org.slf4j.helpers,org.slf4j.spi"));
     headers.putValue(Constants.DYNAMICIMPORT_PACKAGE, "*;bundle-symbolic-name=system.bundle");
     headers.putValue(
         Constants.BUNDLE_CLASSPATH,

@@ -14,7 +14,7 @@ import sqlrec.api.function.TableFunction;
 
 /** One instance of a user's class, as a scalar or a table function. Exactly one is not null. */
 public record JavaFunction(
-    Class<?> type, @Nullable ScalarFunction scalar, @Nullable TableFunction table) {
+    Class<?> type, @Nullable ScalarFunction scalar, @Nullable TableFunction table, Users users) {
   /** Runs the class's initialiser and constructor. */
   public static JavaFunction of(String name, Class<?> type)
       throws ReflectiveOperationException, IOException {
@@ -37,15 +37,26 @@ public record JavaFunction(
     }
     Thread.currentThread().setContextClassLoader(type.getClassLoader());
     Object instance = type.getConstructor().newInstance();
+    Users users = new Users(instance);
+    try {
+      return of(name, instance, methods, users);
+    } catch (RuntimeException misfit) {
+      users.leave();
+      throw misfit;
+    }
+  }
+
+  private static JavaFunction of(String name, Object instance, List<Method> methods, Users users) {
+    Class<?> type = instance.getClass();
     List<Evaluation> evaluations =
         methods.stream().map(method -> new Evaluation(instance, method)).toList();
     return switch (instance) {
-      case TableFunction own -> new JavaFunction(type, null, own);
-      case ScalarFunction own -> new JavaFunction(type, own, null);
+      case TableFunction own -> new JavaFunction(type, null, own, users);
+      case ScalarFunction own -> new JavaFunction(type, own, null, users);
       default ->
           methods.stream().anyMatch(JavaTableFunction::dealsInTables)
-              ? new JavaFunction(type, null, new JavaTableFunction(name, evaluations))
-              : new JavaFunction(type, new JavaScalarFunction(name, evaluations), null);
+              ? new JavaFunction(type, null, new JavaTableFunction(name, evaluations), users)
+              : new JavaFunction(type, new JavaScalarFunction(name, evaluations), null, users);
     };
   }
 

@@ -2,7 +2,13 @@ package sqlrec.runtime.generation;
 
 import java.util.List;
 import sqlrec.api.catalog.Definition;
+import sqlrec.api.connector.Connector;
+import sqlrec.api.connector.TableDefinition;
+import sqlrec.api.engine.Caller;
+import sqlrec.api.engine.Role;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.access.Audit;
+import sqlrec.runtime.table.TableHandle;
 
 /**
  * A change to the catalog.
@@ -11,6 +17,26 @@ import sqlrec.compiler.program.Program;
  */
 public record Edit(List<Entry> changed, List<Definition.Key> removed, List<Program> compiled) {
   public static final Edit NONE = new Edit(List.of(), List.of(), List.of());
+
+  /** It comes before any table is opened, since opening one may already do harm. */
+  void requireRights(Caller caller, Extensions extensions) {
+    for (Entry entry : changed) {
+      if (entry instanceof Entry.StoredTable(TableDefinition table, _)) {
+        Connector connector = extensions.connectors().get(TableHandle.connectorOf(table));
+        if (connector != null && connector.needsAdmin(table)) {
+          caller.require(
+              Role.ADMIN,
+              Entry.describe(entry.key())
+                  + " could reach the server's own files or run code on it, so it");
+        }
+      }
+    }
+  }
+
+  void audit(Caller caller) {
+    changed.forEach(entry -> Audit.record(caller.name(), "defined " + Entry.describe(entry.key())));
+    removed.forEach(key -> Audit.record(caller.name(), "dropped " + Entry.describe(key)));
+  }
 
   public static Edit put(Entry entry) {
     return new Edit(List.of(entry), List.of(), List.of());

@@ -60,17 +60,24 @@ final class Functions {
       } catch (SqlRecException failure) {
         throw failure.within("class " + entry.className());
       }
+    } else {
+      function.users().join();
     }
     if (function.scalar() != null) {
       scalars.put(key.database() + "." + key.name(), function.scalar());
     } else if (key.database().equals(Definitions.DEFAULT_DATABASE)) {
       tables.put(key.name(), requireNonNull(function.table()));
     } else {
+      function.users().leave();
       throw new SqlRecException(
           ErrorCode.INVALID,
           "CALL finds table functions only in database `default`; create it there");
     }
     loaded.put(key, function);
+  }
+
+  void release() {
+    loaded.values().forEach(function -> function.users().leave());
   }
 
   /** The class behind a Java function; any other function stands for itself. */

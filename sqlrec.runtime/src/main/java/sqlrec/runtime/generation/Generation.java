@@ -163,6 +163,7 @@ public final class Generation implements Environment {
           .execute(
               () -> {
                 tables.values().forEach(TableHandle::release);
+                functions.release();
                 retired.complete(null);
               });
     }

@@ -27,8 +27,10 @@ import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Catalog;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.catalog.Script;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Change;
 import sqlrec.api.engine.Diagnostic;
+import sqlrec.api.engine.Role;
 import sqlrec.runtime.table.TableHandle;
 
 /**
@@ -46,12 +48,16 @@ public final class Generations {
   private final Map<Definition.Key, Entry> unstored = new LinkedHashMap<>();
 
   private Catalog catalog;
+  private Object loadedRevision;
+  private Object seenRevision;
   private volatile Generation live;
   private volatile boolean closed;
 
   public Generations(Catalog catalog, Extensions extensions, Workers workers) {
     this.catalog = catalog;
     this.workers = workers;
+    this.loadedRevision = catalog.revision();
+    this.seenRevision = loadedRevision;
     this.live = new Generation(load(catalog, extensions), extensions, workers, null, List.of());
   }
 
@@ -85,11 +91,13 @@ public final class Generations {
    * Makes the edit that {@code editor} derives from the live generation, or changes nothing and
    * throws.
    */
-  public void change(Function<Generation, Edit> editor) {
-    exclusively(() -> commit(editor.apply(live), entry -> !(entry instanceof Entry.Api), false));
+  public void change(Caller caller, Function<Generation, Edit> editor) {
+    exclusively(
+        () -> commit(caller, editor.apply(live), entry -> !(entry instanceof Entry.Api), false));
   }
 
-  public List<Change> apply(List<SqlText> scripts, boolean dryRun) {
+  public List<Change> apply(Caller caller, List<SqlText> scripts, boolean dryRun) {
+    caller.require(Role.DEVELOPER, "applying definitions");
     List<Change> changes = new ArrayList<>();
     exclusively(
         () -> {
@@ -106,11 +114,43 @@ public final class Generations {
               reader.entries().stream()
                   .filter(entry -> !isSame(entry, existing.find(entry.key())))
                   .toList();
-          commit(new Edit(changed, List.of(), List.of()), _ -> true, dryRun);
+          commit(caller, new Edit(changed, List.of(), List.of()), _ -> true, dryRun);
           changed.forEach(
               entry -> changes.add(new Change(entry.key(), existing.find(entry.key()) != null)));
         });
     return changes;
+  }
+
+  /** Follows a catalog that others have changed and left alone since the last call, or throws. */
+  public void reloadIfChanged() {
+    exclusively(
+        () -> {
+          Object before = seenRevision;
+          seenRevision = catalog.revision();
+          if (!seenRevision.equals(loadedRevision) && seenRevision.equals(before)) {
+            loadedRevision = seenRevision;
+            Definitions old = live.definitions();
+            Definitions now = load(catalog, live.extensions()).with(unstored.values(), List.of());
+            switchTo(
+                new Generation(now, live.extensions(), workers, live, List.of()),
+                next -> {
+                  refuseBrokenApis(next);
+                  refuseBroken(
+                      next, key -> old.find(key) != null && !live.failures().containsKey(key));
+                });
+            new Edit(
+                    now.all(Entry.class).stream()
+                        .filter(entry -> !isSame(entry, old.find(entry.key())))
+                        .toList(),
+                    old.all(Entry.class).stream()
+                        .map(Entry::key)
+                        .filter(key -> now.find(key) == null)
+                        .toList(),
+                    List.of())
+                .audit(new Caller("(schema folder)", Role.ADMIN, Set.of()));
+            LOG.info("the definitions have been loaded again");
+          }
+        });
   }
 
   /** Reads the catalog again, and empties the row caches. */
@@ -129,7 +169,7 @@ public final class Generations {
   /**
    * Moves to other extensions, or changes nothing and throws.
    *
-   * @param mayBreakUnused whether what no API uses may stop working
+   * @param mayBreakUnused whether functions that no API uses may stop working
    * @param beforeSwitch runs once all checks have passed, and may still refuse
    */
   public void use(Extensions extensions, boolean mayBreakUnused, Runnable beforeSwitch) {
@@ -139,9 +179,12 @@ public final class Generations {
                 new Generation(live.definitions(), extensions, workers, live, List.of()),
                 next -> {
                   refuseBrokenApis(next);
-                  if (!mayBreakUnused) {
-                    refuseBroken(next, key -> !live.failures().containsKey(key));
-                  }
+                  // A table may have rows that only this process holds.
+                  refuseBroken(
+                      next,
+                      key ->
+                          !live.failures().containsKey(key)
+                              && (!mayBreakUnused || key.kind() == Definition.Kind.TABLE));
                   ConnectorTrial.run(live, next);
                   beforeSwitch.run();
                 }));
@@ -194,7 +237,7 @@ public final class Generations {
     catalog.close();
   }
 
-  private void commit(Edit edit, Predicate<Entry> mustWork, boolean dryRun) {
+  private void commit(Caller caller, Edit edit, Predicate<Entry> mustWork, boolean dryRun) {
     if (edit.changed().isEmpty() && edit.removed().isEmpty()) {
       return;
     }
@@ -202,9 +245,9 @@ public final class Generations {
         && (!edit.removed().isEmpty()
             || !edit.changed().stream().allMatch(Entry.SqlFunction.class::isInstance))) {
       throw new SqlRecException(
-          ErrorCode.UNSUPPORTED,
-          "definitions come from the files in SQL_SCHEMA_DIR; edit those and run FLUSH");
+          ErrorCode.UNSUPPORTED, "definitions come from the files in SQL_SCHEMA_DIR; edit those");
     }
+    edit.requireRights(caller, live.extensions());
     Generation candidate =
         new Generation(
             live.definitions().with(edit.changed(), edit.removed()),
@@ -231,7 +274,13 @@ public final class Generations {
     }
     Generation old = lease();
     try {
-      switchTo(candidate, check.andThen(_ -> store(edit)));
+      switchTo(
+          candidate,
+          check.andThen(
+              _ -> {
+                store(edit);
+                edit.audit(caller);
+              }));
       old.tables(edit.removed()).forEach(TableHandle::drop);
     } finally {
       old.release();

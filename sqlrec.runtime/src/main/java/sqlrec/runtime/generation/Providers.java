@@ -7,6 +7,7 @@ import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.CatalogStore;
 import sqlrec.api.connector.Connector;
+import sqlrec.api.engine.Authenticator;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.api.function.FunctionPack;
 
@@ -20,6 +21,7 @@ public record Providers(
     List<FunctionPack> packs,
     List<CatalogStore> stores,
     List<FrontEnd> frontEnds,
+    List<Authenticator> authenticators,
     Function<String, Class<?>> classes) {
   public CatalogStore storeFor(Settings settings) {
     return stores.stream()

@@ -70,7 +70,7 @@ public record Usage(Generation generation, Predicate<Object> isProvider) {
   }
 
   private boolean isBehind(TableAccess table) {
-    String name = table.definition().options().getOrDefault("connector", "");
+    String name = TableHandle.connectorOf(table.definition());
     Connector connector = generation.extensions().connectors().get(name);
     return connector != null && isProvider.test(connector);
   }

@@ -2,23 +2,22 @@ package sqlrec.runtime.session;
 
 import java.util.Locale;
 import java.util.function.Supplier;
-import sqlrec.api.ErrorCode;
-import sqlrec.api.SqlRecException;
-import sqlrec.api.engine.Role;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.access.Audit;
 import sqlrec.runtime.bundle.BundleStatus;
 import sqlrec.runtime.bundle.Deployment;
 import sqlrec.runtime.bundle.Label;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Generations;
 
-/** Carries out the statements on bundles for a session of one role. */
-public record BundleStatements(Role role, Deployment deployment, Generations generations) {
+/** Carries out the statements on bundles. */
+public record BundleStatements(Deployment deployment, Generations generations) {
   private static final Schema BUNDLES =
       Schema.of(
           text("name"),
@@ -35,25 +34,24 @@ public record BundleStatements(Role role, Deployment deployment, Generations gen
           text("state"),
           new Field("requests", DataType.INTEGER));
 
-  Table execute(Statement.OnBundles statement) {
+  Table execute(Statement.OnBundles statement, Caller caller) {
     return switch (statement) {
-      case Statement.InstallBundle install -> change(() -> deployment.install(install.path()));
+      case Statement.InstallBundle install ->
+          change(caller, () -> deployment.install(install.path()));
       case Statement.UninstallBundle uninstall ->
-          change(() -> deployment.uninstall(uninstall.name()));
-      case Statement.RollbackBundle rollback -> change(() -> deployment.rollBack(rollback.name()));
+          change(caller, () -> deployment.uninstall(uninstall.name()));
+      case Statement.RollbackBundle rollback ->
+          change(caller, () -> deployment.rollBack(rollback.name()));
       case Statement.ShowBundles _ -> bundles();
       case Statement.DescribeBundle describe -> parts(describe.name());
       case Statement.ShowGenerations _ -> generationRows();
     };
   }
 
-  private Table change(Supplier<String> change) {
-    if (role != Role.ADMIN) {
-      throw new SqlRecException(
-          ErrorCode.FORBIDDEN,
-          "only an admin may change bundles: send the statement from the server's own machine, or use `sqlrec shell` or the deploy folder there");
-    }
-    return Results.message(change.get());
+  private Table change(Caller caller, Supplier<String> change) {
+    String outcome = change.get();
+    Audit.record(caller.name(), "changed the bundles: " + outcome);
+    return Results.message(outcome);
   }
 
   private Table bundles() {

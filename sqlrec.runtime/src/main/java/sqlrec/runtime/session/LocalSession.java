@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
@@ -18,6 +19,8 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.engine.Caller;
+import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.Explanation;
@@ -26,6 +29,7 @@ import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.Program;
 import sqlrec.parser.statement.Name;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.access.Rights;
 import sqlrec.runtime.execution.Failures;
 import sqlrec.runtime.execution.Request;
 import sqlrec.runtime.execution.Strand;
@@ -40,6 +44,7 @@ import sqlrec.runtime.generation.ScriptReader;
 public final class LocalSession implements Session {
   private final Generations generations;
   private final BundleStatements bundles;
+  private final Supplier<Caller> caller;
   private final Map<String, String> variables;
   private final Map<String, String> metricTags;
   private final Map<String, CachedTable> cacheTables = new LinkedHashMap<>();
@@ -51,10 +56,12 @@ public final class LocalSession implements Session {
   public LocalSession(
       Generations generations,
       BundleStatements bundles,
+      Supplier<Caller> caller,
       Map<String, String> variables,
       Map<String, String> metricTags) {
     this.generations = generations;
     this.bundles = bundles;
+    this.caller = caller;
     this.variables = Variables.startingWith(variables);
     this.metricTags = Map.copyOf(metricTags);
   }
@@ -70,8 +77,11 @@ public final class LocalSession implements Session {
         generation -> {
           Statement statement = null;
           try {
+            Caller now = caller.get();
+            now.require(Role.DEVELOPER, "SQL");
             statement = generation.extensions().parse(text);
-            return execute(statement, generation);
+            now.require(Rights.neededFor(statement), "this statement");
+            return execute(statement, generation, now);
           } catch (RuntimeException | Error thrown) {
             spoilDraft(statement, text, generation);
             SqlRecException failure = Failures.of(thrown);
@@ -106,9 +116,9 @@ public final class LocalSession implements Session {
     cancel();
   }
 
-  private Table execute(Statement statement, Generation generation) {
+  private Table execute(Statement statement, Generation generation, Caller now) {
     if (draft != null && !(draft.isSpoiled() && statement instanceof Statement.CreateSqlFunction)) {
-      return extend(draft, statement);
+      return extend(draft, statement, now);
     }
     return switch (statement) {
       case Statement.Executable executable -> run(executable, generation);
@@ -118,12 +128,12 @@ public final class LocalSession implements Session {
         yield Results.message("start compile function");
       }
       case Statement.Defining defining -> {
-        generations.change(live -> new Ddl(live.definitions(), database).edit(defining));
+        generations.change(now, live -> new Ddl(live.definitions(), database).edit(defining));
         yield Results.message(Ddl.success(defining));
       }
       case Statement.Inquiring inquiring ->
           new Inquiry(generation, database, cacheTables).answer(inquiring);
-      case Statement.OnBundles onBundles -> bundles.execute(onBundles);
+      case Statement.OnBundles onBundles -> bundles.execute(onBundles, now);
       case Statement.Use use -> {
         database = generation.definitions().database(use.database().text()).name();
         yield Results.message("database changed to " + use.database().text());
@@ -155,12 +165,12 @@ public final class LocalSession implements Session {
     };
   }
 
-  private Table extend(FunctionDraft function, Statement statement) {
+  private Table extend(FunctionDraft function, Statement statement, Caller now) {
     function.add(statement);
     if (!(statement instanceof Statement.Return)) {
       return Results.message("add a sql to function");
     }
-    generations.change(function::toEdit);
+    generations.change(now, function::toEdit);
     draft = null;
     return Results.message("function compile success");
   }

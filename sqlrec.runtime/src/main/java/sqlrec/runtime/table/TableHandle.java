@@ -18,6 +18,10 @@ import sqlrec.compiler.query.TableAccess;
 
 /** A defined table, shared by the generations that have the same definition and connector. */
 public sealed interface TableHandle extends TableAccess permits OpenTable, UnusableTable {
+  static String connectorOf(TableDefinition table) {
+    return table.options().getOrDefault("connector", "embedded");
+  }
+
   /** Opens a table, or gives a handle that fails with the reason whenever it is used. */
   static TableHandle open(
       TableDefinition definition,
@@ -27,7 +31,7 @@ public sealed interface TableHandle extends TableAccess permits OpenTable, Unusa
       Meters meters,
       Executor blockingWork) {
     String name = definition.options().get("connector");
-    Connector connector = connectors.get(name == null ? "embedded" : name);
+    Connector connector = connectors.get(connectorOf(definition));
     OpenTable earlier =
         previous instanceof OpenTable open && open.definition().equals(definition) ? open : null;
     Handover handover = previous instanceof OpenTable open ? open.handover : new Handover();

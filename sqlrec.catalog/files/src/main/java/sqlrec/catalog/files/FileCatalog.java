@@ -36,6 +36,11 @@ final class FileCatalog implements Catalog {
   }
 
   @Override
+  public Object revision() {
+    return SqlFiles.revision(folder);
+  }
+
+  @Override
   public boolean isWritable() {
     return false;
   }

@@ -56,7 +56,8 @@ final class ApplyCommand implements Callable<Integer> {
             : "http://127.0.0.1:" + installation.settings().get(Settings.REST_SERVER_PORT);
     List<SqlText> scripts = installation.readScripts(requireNonNull(folder));
     Table changes =
-        new RestClient(server).post("/apply/v1", Json.bytes(out -> write(out, scripts)), CHANGES);
+        new RestClient(server, installation.environment().getOrDefault("SQLREC_TOKEN", ""))
+            .post("/apply/v1", Json.bytes(out -> write(out, scripts)), CHANGES);
     PrintWriter out = installation.terminal().out();
     for (int row = 0; row < changes.rowCount(); row++) {
       out.println(

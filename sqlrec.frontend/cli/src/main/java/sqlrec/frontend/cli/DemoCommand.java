@@ -64,7 +64,7 @@ final class DemoCommand implements Callable<Integer> {
       }
       String server = listen(engine, environment).toString();
       for (int page = 1; page <= PAGES; page++) {
-        Table rows = new RestClient(server).post(API, REQUEST.getBytes(UTF_8), PAGE);
+        Table rows = new RestClient(server, "").post(API, REQUEST.getBytes(UTF_8), PAGE);
         terminal.out().println("Page " + page + " for user 1\n" + TextBox.of(rows));
       }
       terminal

@@ -16,16 +16,20 @@ import sqlrec.api.table.Table;
 import sqlrec.codec.json.Json;
 import sqlrec.codec.json.RowReader;
 
-/** Calls a server's REST routes that answer with rows. */
-record RestClient(String server) {
+/** Calls a server's REST routes that answer with rows. The token may be empty. */
+record RestClient(String server, String token) {
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
   private static final Duration ANSWER_LIMIT = Duration.ofMinutes(5);
 
   /** The answer's {@code data}. Anything but success is thrown, with the server's message. */
   Table post(String path, byte[] body, Schema rows) throws InterruptedException {
     URI uri = uri(path);
+    HttpRequest.Builder builder = HttpRequest.newBuilder(uri);
+    if (!token.isEmpty()) {
+      builder.header("Authorization", "Bearer " + token.replaceAll("[^!-~]", ""));
+    }
     HttpRequest request =
-        HttpRequest.newBuilder(uri)
+        builder
             .timeout(ANSWER_LIMIT)
             .header("Content-Type", "application/json")
             .POST(HttpRequest.BodyPublishers.ofByteArray(body))

@@ -21,7 +21,6 @@ import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.Engine;
-import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.codec.script.SqlFiles;
 import sqlrec.frontend.cli.sql.Prompt;
@@ -102,7 +101,7 @@ final class SqlCommand implements Callable<Integer> {
       throw new SqlRecException(ErrorCode.INVALID, "--user needs --url");
     }
     Engine engine = lifetime.own(installation.starter().start(settings));
-    return () -> engine.openSession(Role.ADMIN, Map.of(), Map.of());
+    return () -> engine.openSession(Map.of(), Map.of());
   }
 
   private Supplier<Session> remote(ServerUrl server) {

@@ -12,11 +12,12 @@ import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Change;
+import sqlrec.api.engine.Credentials;
 import sqlrec.api.engine.Diagnostic;
 import sqlrec.api.engine.Engine;
 import sqlrec.api.engine.EngineStarter;
-import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.table.DataType;
@@ -49,6 +50,11 @@ final class ParrotEngine implements EngineStarter, Engine {
   }
 
   @Override
+  public Caller authenticate(Credentials credentials, boolean isLocal) {
+    return Caller.LOCAL;
+  }
+
+  @Override
   public List<URI> serve(Settings settings) {
     serving.countDown();
     return List.of(URI.create("idle:nowhere"));
@@ -56,7 +62,7 @@ final class ParrotEngine implements EngineStarter, Engine {
 
   @Override
   public Session openSession(
-      Role role, Map<String, String> variables, Map<String, String> metricTags) {
+      Caller caller, Map<String, String> variables, Map<String, String> metricTags) {
     return new Session() {
       private boolean begun;
 
@@ -100,7 +106,7 @@ final class ParrotEngine implements EngineStarter, Engine {
   }
 
   @Override
-  public List<Change> apply(List<SqlText> scripts, boolean dryRun) {
+  public List<Change> apply(Caller caller, List<SqlText> scripts, boolean dryRun) {
     throw new UnsupportedOperationException();
   }
 

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Engine;
+import sqlrec.api.engine.Role;
 import sqlrec.api.table.Table;
 import sqlrec.frontend.rest.http.Exchange;
 import sqlrec.frontend.rest.http.Response;
@@ -30,11 +32,15 @@ final class ApiRoute {
     this.engine = engine;
   }
 
-  void serve(Exchange exchange, String encodedName) {
+  void serve(Exchange exchange, Caller caller) {
+    String path = exchange.path();
     ApiRequest request;
     String name;
     try {
-      name = decode(encodedName);
+      name = decode(path.substring(Math.min(path.length(), Route.API.path.length() + 1)));
+      if (!caller.mayCall(name)) {
+        caller.require(Role.DEVELOPER, "API `" + name + "` is not granted, so it");
+      }
       request = engine.request(name);
     } catch (RuntimeException e) {
       exchange.respond(

@@ -12,6 +12,7 @@ import java.util.Map;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Definition;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Change;
 import sqlrec.api.engine.Engine;
 import sqlrec.codec.json.Json;
@@ -25,18 +26,18 @@ final class ApplyRoute {
 
   private ApplyRoute() {}
 
-  static Response serve(Engine engine, Exchange exchange) {
+  static Response serve(Engine engine, Exchange exchange, Caller caller) {
     ApplyRoute request = new ApplyRoute();
     RequestBody.read(exchange, request::readMember);
     if (request.scripts.isEmpty()) {
       throw new BadRequestException("`scripts` is missing or empty");
     }
     try {
-      List<Change> changes = engine.apply(request.scripts, request.dryRun);
+      List<Change> changes = engine.apply(caller, request.scripts, request.dryRun);
       return Response.json(Json.bytes(out -> request.write(out, changes)));
     } catch (SqlRecException e) {
       return switch (e.code()) {
-        case STORE, TIMEOUT, CANCELLED, EXECUTION -> Failures.response(e, "");
+        case FORBIDDEN, STORE, TIMEOUT, CANCELLED, EXECUTION -> Failures.response(e, "");
         default -> Response.message(HttpResponseStatus.BAD_REQUEST, e.getMessage());
       };
     }

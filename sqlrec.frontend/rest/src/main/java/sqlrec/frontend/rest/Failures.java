@@ -3,7 +3,6 @@ package sqlrec.frontend.rest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.frontend.rest.http.Response;
 
@@ -19,11 +18,15 @@ final class Failures {
       return Response.message(HttpResponseStatus.BAD_REQUEST, String.valueOf(thrown.getMessage()));
     }
     SqlRecException failure = explained(thrown);
-    return Response.message(
-        failure.code() == ErrorCode.TIMEOUT
-            ? HttpResponseStatus.GATEWAY_TIMEOUT
-            : HttpResponseStatus.INTERNAL_SERVER_ERROR,
-        prefix + failure.getMessage());
+    return switch (failure.code()) {
+      case UNAUTHENTICATED ->
+          Response.message(HttpResponseStatus.UNAUTHORIZED, failure.getMessage());
+      case FORBIDDEN -> Response.message(HttpResponseStatus.FORBIDDEN, failure.getMessage());
+      case TIMEOUT ->
+          Response.message(HttpResponseStatus.GATEWAY_TIMEOUT, prefix + failure.getMessage());
+      default ->
+          Response.message(HttpResponseStatus.INTERNAL_SERVER_ERROR, prefix + failure.getMessage());
+    };
   }
 
   /** The failure in the user's words. One that nobody foresaw is also logged in full. */

@@ -12,6 +12,7 @@ import sqlrec.api.engine.Engine;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.frontend.rest.http.HttpListener;
 import sqlrec.lib.netty.EventLoops;
+import sqlrec.lib.netty.Tls;
 
 /** Serves APIs, SQL and metrics over HTTP. */
 @Component
@@ -48,9 +49,13 @@ public final class RestFrontEnd implements FrontEnd {
           loops,
           engine,
           address,
+          Tls.of(settings.get(Settings.TLS_CERT_FILE), settings.get(Settings.TLS_KEY_FILE)),
           settings.get(Settings.REST_MAX_BODY_BYTES),
           engine.meters(),
-          new Routes(engine, settings.get(Settings.ENABLE_REST_SQL_API)));
+          new Routes(
+              engine,
+              settings,
+              new Gate(engine, settings, address.getAddress().isLoopbackAddress())));
     } catch (IOException e) {
       throw new SqlRecException(
           ErrorCode.BAD_SETTING,

@@ -1,78 +1,69 @@
 package sqlrec.frontend.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import sqlrec.api.Settings;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Engine;
 import sqlrec.frontend.rest.http.Exchange;
 import sqlrec.frontend.rest.http.Response;
 
 /** Picks the route of each request. Only APIs and probes stay on the event loop. */
 final class Routes implements Consumer<Exchange> {
-  private static final String API = "/api/v1";
-  private static final String SQL = "/sql/v1";
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
   private final Engine engine;
+  private final Gate gate;
   private final boolean takesSql;
+  private final String version;
   private final ApiRoute api;
 
-  Routes(Engine engine, boolean takesSql) {
+  Routes(Engine engine, Settings settings, Gate gate) {
     this.engine = engine;
-    this.takesSql = takesSql;
+    this.gate = gate;
+    this.takesSql = settings.get(Settings.ENABLE_REST_SQL_API);
+    this.version = settings.get(Settings.VERSION);
     this.api = new ApiRoute(engine);
   }
 
   @Override
   public void accept(Exchange exchange) {
-    String path = exchange.path();
-    if (isUnder(path, API)) {
-      if (takesPost(exchange)) {
-        api.serve(exchange, path.substring(Math.min(path.length(), API.length() + 1)));
-      }
-      return;
-    }
-    String route = isUnder(path, SQL) ? SQL : path;
-    switch (route) {
-      case SQL -> changing(exchange, route, () -> SqlRoute.serve(engine, exchange));
-      case "/apply/v1" -> changing(exchange, route, () -> ApplyRoute.serve(engine, exchange));
-      case "/metrics" -> {
-        if (takesGet(exchange, route)) {
-          offLoop(
-              exchange,
-              () ->
-                  new Response(
-                      HttpResponseStatus.OK,
-                      PROMETHEUS_TEXT,
-                      engine.meters().scrape().getBytes(UTF_8),
-                      null));
-        }
-      }
-      // The port opens only once the engine has compiled its catalog, so up means ready.
-      case "/health", "/ready" -> {
-        if (takesGet(exchange, route)) {
-          exchange.respond(Response.message(HttpResponseStatus.OK, "ok"));
-        }
-      }
-      default ->
-          exchange.respond(
-              Response.message(
-                  HttpResponseStatus.NOT_FOUND,
-                  "unknown path " + path + "; APIs are at " + API + "/<name>"));
-    }
-  }
-
-  private void changing(Exchange exchange, String route, Supplier<Response> work) {
-    exchange.countAs(route);
-    if (!takesSql) {
+    Route route = Route.of(exchange.path());
+    if (route == null) {
       exchange.respond(
           Response.message(
-              HttpResponseStatus.FORBIDDEN, route + " is switched off (ENABLE_REST_SQL_API)"));
-    } else if (takesPost(exchange)) {
-      offLoop(exchange, work);
+              HttpResponseStatus.NOT_FOUND,
+              "unknown path " + exchange.path() + "; APIs are at " + Route.API.path + "/<name>"));
+      return;
+    }
+    if (route != Route.API) {
+      exchange.countAs(route.path);
+    }
+    if (isOff(route)) {
+      exchange.respond(
+          Response.message(
+              HttpResponseStatus.FORBIDDEN, route.path + " is switched off (ENABLE_REST_SQL_API)"));
+    } else if (!takes(route, exchange.method())) {
+      String allowed = route.isPost ? "POST" : "GET, HEAD";
+      exchange.respond(
+          Response.message(
+                  HttpResponseStatus.METHOD_NOT_ALLOWED,
+                  exchange.path() + " does not take " + exchange.method() + "; use " + allowed)
+              .allowing(allowed));
+    } else if (route.role == null) {
+      // The port opens only once the engine has compiled its catalog, so up means ready.
+      exchange.respond(Response.message(HttpResponseStatus.OK, "ok"));
+    } else if (route == Route.API) {
+      gate.admit(exchange, false, caller -> api.serve(exchange, caller));
+    } else {
+      gate.admit(
+          exchange, true, caller -> offLoop(exchange, () -> answer(route, exchange, caller)));
     }
   }
 
@@ -89,31 +80,37 @@ final class Routes implements Consumer<Exchange> {
             });
   }
 
-  private static boolean isUnder(String path, String root) {
-    return path.startsWith(root)
-        && (path.length() == root.length() || path.charAt(root.length()) == '/');
+  private Response answer(Route route, Exchange exchange, Caller caller) {
+    caller.require(requireNonNull(route.role), route.path);
+    return switch (route) {
+      case SQL -> SqlRoute.serve(engine, exchange, caller);
+      case APPLY -> ApplyRoute.serve(engine, exchange, caller);
+      case METRICS ->
+          new Response(
+              HttpResponseStatus.OK,
+              PROMETHEUS_TEXT,
+              engine.meters().scrape().getBytes(UTF_8),
+              null);
+      case OPENAPI ->
+          Response.json(
+              OpenApi.document(
+                  version,
+                  Arrays.stream(Route.values())
+                      .filter(each -> each != Route.API && !isOff(each))
+                      .toList(),
+                  engine.apis().stream().filter(each -> caller.mayCall(each.name())).toList()));
+      case API, HEALTH, READY ->
+          throw new IllegalArgumentException(route + " is served on the event loop");
+    };
   }
 
-  private static boolean takesPost(Exchange exchange) {
-    return takes(exchange, exchange.method().equals(HttpMethod.POST), "POST");
+  private boolean isOff(Route route) {
+    return !takesSql && (route == Route.SQL || route == Route.APPLY);
   }
 
-  private static boolean takesGet(Exchange exchange, String route) {
-    exchange.countAs(route);
-    return takes(
-        exchange,
-        exchange.method().equals(HttpMethod.GET) || exchange.method().equals(HttpMethod.HEAD),
-        "GET, HEAD");
-  }
-
-  private static boolean takes(Exchange exchange, boolean isAllowed, String allowed) {
-    if (!isAllowed) {
-      exchange.respond(
-          Response.message(
-                  HttpResponseStatus.METHOD_NOT_ALLOWED,
-                  exchange.path() + " does not take " + exchange.method() + "; use " + allowed)
-              .allowing(allowed));
-    }
-    return isAllowed;
+  private static boolean takes(Route route, HttpMethod method) {
+    return route.isPost
+        ? method.equals(HttpMethod.POST)
+        : method.equals(HttpMethod.GET) || method.equals(HttpMethod.HEAD);
   }
 }

@@ -7,8 +7,8 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import sqlrec.api.SqlText;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Engine;
-import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.table.Table;
 import sqlrec.codec.json.RowWriter;
@@ -19,7 +19,7 @@ import sqlrec.frontend.rest.http.Response;
 final class SqlRoute {
   private SqlRoute() {}
 
-  static Response serve(Engine engine, Exchange exchange) {
+  static Response serve(Engine engine, Exchange exchange, Caller caller) {
     List<String> statements = new ArrayList<>();
     RequestBody body =
         RequestBody.read(
@@ -39,9 +39,7 @@ final class SqlRoute {
     // Entries are made one by one, so that one that fails half written leaves the rest valid.
     ByteArrayOutputStream json = new ByteArrayOutputStream();
     json.writeBytes("{\"data\":[".getBytes(UTF_8));
-    try (Session session =
-        engine.openSession(
-            exchange.isLocal() ? Role.ADMIN : Role.USER, body.params(), body.metricTags())) {
+    try (Session session = engine.openSession(caller, body.params(), body.metricTags())) {
       exchange.onDisconnect(session::cancel);
       for (int i = 0; i < statements.size() && !exchange.isDisconnected(); i++) {
         if (i > 0) {

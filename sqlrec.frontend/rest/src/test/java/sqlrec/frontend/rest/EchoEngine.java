@@ -20,9 +20,10 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Change;
+import sqlrec.api.engine.Credentials;
 import sqlrec.api.engine.Engine;
-import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.table.DataType;
@@ -92,15 +93,25 @@ final class EchoEngine implements Engine, Meters {
     };
   }
 
-  /** Each statement is a number, which it gives back as a score. */
+  @Override
+  public Caller authenticate(Credentials credentials, boolean isLocal) {
+    return Caller.LOCAL;
+  }
+
+  @Override
+  public Caller recognize(Credentials credentials, boolean isLocal) {
+    return Caller.LOCAL;
+  }
+
   @Override
   public List<URI> serve(Settings settings) {
     throw new UnsupportedOperationException();
   }
 
+  /** Each statement is a number, which it gives back as a score. */
   @Override
   public Session openSession(
-      Role role, Map<String, String> variables, Map<String, String> metricTags) {
+      Caller caller, Map<String, String> variables, Map<String, String> metricTags) {
     return new Session() {
       @Override
       public List<SqlText> split(SqlText script) {
@@ -139,7 +150,7 @@ final class EchoEngine implements Engine, Meters {
   }
 
   @Override
-  public List<Change> apply(List<SqlText> scripts, boolean dryRun) {
+  public List<Change> apply(Caller caller, List<SqlText> scripts, boolean dryRun) {
     SqlText script = scripts.getFirst();
     if (script.text().isEmpty()) {
       throw new SqlRecException(ErrorCode.SYNTAX, "empty").at(script.start());

@@ -9,7 +9,6 @@ import org.apache.felix.service.command.Descriptor;
 import org.osgi.service.component.annotations.Component;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.Engine;
-import sqlrec.api.engine.Role;
 import sqlrec.api.engine.Session;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
@@ -92,7 +91,7 @@ public final class SqlRecCommands {
     Engine engine = (Engine) shell.get(ENGINE);
     return CompletableFuture.supplyAsync(
             () -> {
-              try (Session session = engine.openSession(Role.ADMIN, Map.of(), Map.of())) {
+              try (Session session = engine.openSession(Map.of(), Map.of())) {
                 return session.execute(SqlText.of(statement));
               }
             },

@@ -10,8 +10,9 @@ import org.apache.hive.service.rpc.thrift.TOperationHandle;
 import org.apache.hive.service.rpc.thrift.TOperationType;
 import org.apache.hive.service.rpc.thrift.TProtocolVersion;
 import org.apache.hive.service.rpc.thrift.TSessionHandle;
+import sqlrec.api.engine.Caller;
+import sqlrec.api.engine.Credentials;
 import sqlrec.api.engine.Engine;
-import sqlrec.api.engine.Role;
 
 /** All that one connection has opened, and who opened it. Only that connection's thread uses it. */
 final class Sessions implements AutoCloseable {
@@ -35,9 +36,9 @@ final class Sessions implements AutoCloseable {
   /** The credentials count on a connection that has not logged in. */
   TSessionHandle open(
       String user, String password, TProtocolVersion version, Map<String, String> variables) {
-    Role role = isLocal ? Role.ADMIN : Role.USER;
+    Caller caller = engine.authenticate(new Credentials.Password(user, password), isLocal);
     HiveSession session =
-        new HiveSession(() -> engine.openSession(role, variables, Map.of()), version);
+        new HiveSession(() -> engine.openSession(caller, variables, Map.of()), version);
     wereUsed = true;
     unfinished.removeIf(HiveSession::hasEnded);
     unfinished.add(session);

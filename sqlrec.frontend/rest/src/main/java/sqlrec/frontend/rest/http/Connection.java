@@ -27,9 +27,11 @@ import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -103,7 +105,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (cause instanceof IOException) {
+    if (cause instanceof IOException || cause.getCause() instanceof SSLException) {
       LOG.debug("Lost the connection from {}", channel.remoteAddress(), cause);
     } else {
       LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
@@ -222,6 +224,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
             .headers()
             .add(HttpHeaderNames.CONTENT_TYPE, response.contentType())
             .addInt(HttpHeaderNames.CONTENT_LENGTH, response.body().length);
+    if (response.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
+      headers.add(
+          HttpHeaderNames.WWW_AUTHENTICATE,
+          List.of("Bearer realm=\"sqlrec\"", "Basic realm=\"sqlrec\", charset=\"UTF-8\""));
+    }
     if (response.allow() != null) {
       headers.add(HttpHeaderNames.ALLOW, response.allow());
     }

@@ -5,7 +5,6 @@ import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.Arrays;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One request and the way to answer it, once, from any thread. */
@@ -47,14 +46,12 @@ public final class Exchange {
     return bodyLength;
   }
 
-  /**
-   * Whether the caller is a program on this machine. A proxy here speaks for somebody else, and so
-   * does a browser that a web page has told to post.
-   */
-  public boolean isLocal() {
-    return connection.isFromLoopback()
-        && Stream.of("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via", "Origin")
-            .noneMatch(head.headers()::contains);
+  public boolean isFromLoopback() {
+    return connection.isFromLoopback();
+  }
+
+  public @Nullable String header(CharSequence name) {
+    return head.headers().get(name);
   }
 
   public EventLoop loop() {

@@ -5,6 +5,7 @@ import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.handler.ssl.SslContext;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.api.meter.Meters;
 import sqlrec.lib.netty.EventLoops;
@@ -24,6 +26,7 @@ public final class HttpListener implements FrontEnd.Listener {
 
   private final ChannelGroup connections;
   private final Ports.Hold port;
+  private final String scheme;
 
   /**
    * Starts to listen.
@@ -36,10 +39,12 @@ public final class HttpListener implements FrontEnd.Listener {
       EventLoops loops,
       Object owner,
       InetSocketAddress address,
+      @Nullable SslContext tls,
       int maxBodyBytes,
       Meters meters,
       Consumer<Exchange> routes)
       throws IOException {
+    scheme = tls == null ? "http" : "https";
     RequestMeters requestMeters = new RequestMeters(meters);
     connections = new DefaultChannelGroup(loops.group().next(), /* stayClosed= */ true);
     port =
@@ -50,6 +55,9 @@ public final class HttpListener implements FrontEnd.Listener {
                 "http",
                 address,
                 channel -> {
+                  if (tls != null) {
+                    channel.pipeline().addLast(tls.newHandler(channel.alloc()));
+                  }
                   channel
                       .pipeline()
                       .addLast(
@@ -62,7 +70,7 @@ public final class HttpListener implements FrontEnd.Listener {
 
   @Override
   public URI address() {
-    return URI.create("http://" + NetUtil.toSocketAddressString(port.address()));
+    return URI.create(scheme + "://" + NetUtil.toSocketAddressString(port.address()));
   }
 
   /**

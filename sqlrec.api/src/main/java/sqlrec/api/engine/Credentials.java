@@ -1,0 +1,23 @@
+package sqlrec.api.engine;
+
+/** What a client gives to say who it is. None of them prints its secret. */
+public sealed interface Credentials {
+  /** Nothing. */
+  record None() implements Credentials {}
+
+  /** A bearer token. */
+  record Token(String text) implements Credentials {
+    @Override
+    public String toString() {
+      return "a token";
+    }
+  }
+
+  /** A user's name and password. */
+  record Password(String user, String password) implements Credentials {
+    @Override
+    public String toString() {
+      return "a password";
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Who a client is, what it may do, and the record of what it changed. */
+@NullMarked
+package sqlrec.runtime.access;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package sqlrec.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
+import sqlrec.api.SqlText;
+import sqlrec.api.engine.Caller;
+import sqlrec.api.engine.Role;
+import sqlrec.api.engine.Session;
+import sqlrec.parser.statement.Statement;
+
+class RightsTest extends EngineFixture {
+  private static final Map<Role, String> STATEMENTS =
+      Map.of(
+          Role.DEVELOPER,
+          """
+          SELECT 1; INSERT INTO nowhere VALUES (1); CALL f(); CACHE TABLE t AS SELECT 1;
+          IF (SELECT TRUE) THEN (SELECT 1); ASSERT SELECT TRUE; SET a = 'b'; RETURN; CREATE SQL FUNCTION f;
+          DEFINE INPUT TABLE t (a INT); DROP SQL FUNCTION f; CREATE API a WITH f; DROP API a;
+          CREATE TABLE t (a INT); DROP TABLE t; CREATE DATABASE d; DROP DATABASE d; CREATE FUNCTION j AS 'a.B';
+          DROP FUNCTION j; USE d; FLUSH; SHOW TABLES; SHOW CREATE TABLE kv; DESCRIBE kv; DESCRIBE SQL FUNCTION f;
+          DESCRIBE API a; EXPLAIN SELECT 1; EXPLAIN SQL FUNCTION f; ALTER TABLE kv RENAME TO vk; SHOW BUNDLES;
+          DESCRIBE BUNDLE b; SHOW GENERATIONS""",
+          Role.ADMIN,
+          """
+          INSTALL BUNDLE 'b.jar'; UNINSTALL BUNDLE b; ROLLBACK BUNDLE b;
+          CREATE TABLE mine (k INT) WITH ('connector' = 'held')""");
+
+  @Test
+  void everyKindOfStatementIsTried() {
+    Set<Class<?>> tried =
+        STATEMENTS.values().stream()
+            .flatMap(script -> DIALECT.split(SqlText.of(script)).stream())
+            .map(text -> DIALECT.parse(text).getClass())
+            .collect(Collectors.toSet());
+
+    assertThat(tried).containsAll(kinds(Statement.class).toList());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStatementIsRefusedExactlyWhenTheRoleIsTooLow(Role role) {
+    Caller caller = new Caller("someone", role, Set.of("*"));
+    STATEMENTS.forEach(
+        (needed, script) -> {
+          for (SqlText statement : DIALECT.split(SqlText.of(script))) {
+            assertThat(isForbidden(caller, statement))
+                .as(statement.text())
+                .isEqualTo(role.compareTo(needed) < 0);
+          }
+        });
+  }
+
+  private boolean isForbidden(Caller caller, SqlText statement) {
+    try (Session session = engine.openSession(caller, Map.of(), Map.of())) {
+      session.execute(statement);
+      return false;
+    } catch (SqlRecException failure) {
+      return failure.code() == ErrorCode.FORBIDDEN
+          && failure.getMessage().contains("needs the role");
+    }
+  }
+
+  private static Stream<Class<?>> kinds(Class<?> type) {
+    return type.isSealed()
+        ? Arrays.stream(type.getPermittedSubclasses()).flatMap(RightsTest::kinds)
+        : Stream.of(type);
+  }
+}

@@ -1,0 +1,5 @@
+/** Authentication against the file that `sqlrec user` keeps. */
+@NullMarked
+package sqlrec.users;
+
+import org.jspecify.annotations.NullMarked;
