@@ -1,31 +1,30 @@
 package sqlrec.itest;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static sqlrec.itest.BundleFixture.eventually;
+
 import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static sqlrec.itest.BundleFixture.eventually;
-
-import java.net.Socket;
-import java.security.KeyStore;
-import java.util.Base64;
-import java.util.regex.MatchResult;
 
 /** One server that starts open, and gets its users while it runs. */
 @Timeout(300)
@@ -44,7 +43,8 @@ class AccessTest {
           "POST /api/v1/other", "developer",
           "POST /sql/v1", "developer",
           "POST /apply/v1", "developer");
-  private static final String ANY_BODY = "{\"data\":{\"who\":[]},\"sqls\":[\"SELECT 1\"],\"scripts\":[{\"sql\":\"\"}]}";
+  private static final String ANY_BODY =
+      "{\"data\":{\"who\":[]},\"sqls\":[\"SELECT 1\"],\"scripts\":[{\"sql\":\"\"}]}";
 
   private final Map<String, String> logins = new HashMap<>(Map.of("", ""));
   private Shell shell;
@@ -64,9 +64,17 @@ class AccessTest {
         """);
     logins.put("caller", bearer(user("add", "web", "--role", "caller", "--api", "Granted")));
     logins.put("admin", bearer(user("add", "ops", "--role", "admin")));
-    shell.run(Path.of("sh"), "-c", "echo 'pässword 1' | \"$0\" user add dev --role developer --password", Shell.SQLREC.toString());
+    shell.run(
+        Path.of("sh"),
+        "-c",
+        "echo 'pässword 1' | \"$0\" user add dev --role developer --password",
+        Shell.SQLREC.toString());
     logins.put("developer", basic("dev:pässword 1"));
-    eventually(() -> assertThat(send("GET /metrics", "", "")).startsWith("HTTP/1.1 401").contains("www-authenticate: Bearer"));
+    eventually(
+        () ->
+            assertThat(send("GET /metrics", "", ""))
+                .startsWith("HTTP/1.1 401")
+                .contains("www-authenticate: Bearer"));
   }
 
   @AfterAll
@@ -94,7 +102,9 @@ class AccessTest {
         } else if (role.isEmpty()) {
           assertThat(answer).as(route).startsWith("HTTP/1.1 401");
         } else {
-          assertThat(answer).startsWith("HTTP/1.1 403").contains("needs the role `" + LEAST_ROLE.get(route) + "`");
+          assertThat(answer)
+              .startsWith("HTTP/1.1 403")
+              .contains("needs the role `" + LEAST_ROLE.get(route) + "`");
         }
       }
     }
@@ -122,60 +132,100 @@ class AccessTest {
     String create = "CREATE TABLE near (a INT) WITH (" + options + ")";
     String statements = "{\"sqls\":[\"" + create + "\",\"DROP TABLE near\"]}";
 
-    assertThat(send("POST /sql/v1", logins.get("developer"), statements)).contains("needs the role `admin`");
-    assertThat(send("POST /apply/v1", logins.get("developer"), "{\"scripts\":[{\"sql\":\"" + create + "\"}]}")).startsWith("HTTP/1.1 403");
-    assertThat(send("POST /sql/v1", logins.get("admin"), statements)).contains("drop table success");
+    assertThat(send("POST /sql/v1", logins.get("developer"), statements))
+        .contains("needs the role `admin`");
+    assertThat(
+            send(
+                "POST /apply/v1",
+                logins.get("developer"),
+                "{\"scripts\":[{\"sql\":\"" + create + "\"}]}"))
+        .startsWith("HTTP/1.1 403");
+    assertThat(send("POST /sql/v1", logins.get("admin"), statements))
+        .contains("drop table success");
   }
 
   @Test
   void aRevokedTokenStopsWorkingAndNoSecretIsWrittenDown() throws Exception {
     String first = user("add", "batch", "--role", "developer");
-    assertThat(send("POST /sql/v1", basic("batch:" + first), "{\"sqls\":[\"CREATE TABLE b (a INT)\"]}")).contains("success");
+    assertThat(
+            send(
+                "POST /sql/v1", basic("batch:" + first), "{\"sqls\":[\"CREATE TABLE b (a INT)\"]}"))
+        .contains("success");
     assertThat(send("GET /metrics", bearer(first), "")).startsWith("HTTP/1.1 200");
 
     String second = user("token", "batch");
 
-    eventually(() -> assertThat(send("GET /metrics", bearer(first), "")).contains("wrong or revoked"));
+    eventually(
+        () -> assertThat(send("GET /metrics", bearer(first), "")).contains("wrong or revoked"));
     assertThat(send("GET /metrics", bearer(second), "")).startsWith("HTTP/1.1 200");
     assertThat(send("GET /metrics", basic("dev:wrong"), "")).startsWith("HTTP/1.1 401");
-    assertThat(read("logs/audit.log")).contains("(local) defined API `granted`", "batch defined table `b`", "(local) gave batch a new token");
-    assertThat(read("users") + read("logs/audit.log") + read("logs/sqlrec.log")).doesNotContain(first, second, "pässword");
+    assertThat(read("logs/audit.log"))
+        .contains(
+            "(local) defined API `granted`",
+            "batch defined table `b`",
+            "(local) gave batch a new token");
+    assertThat(read("users") + read("logs/audit.log") + read("logs/sqlrec.log"))
+        .doesNotContain(first, second, "pässword");
   }
 
   @Test
   void aPageFromAnotherSiteIsRefusedWhateverItsCredentials() throws Exception {
     String admin = logins.get("admin");
 
-    assertThat(send("POST /sql/v1", admin + "Origin: http://other.test\r\n", ANY_BODY)).startsWith("HTTP/1.1 403");
-    assertThat(send("POST /sql/v1", admin + "Origin: null\r\n", ANY_BODY)).startsWith("HTTP/1.1 403");
-    assertThat(send("GET /metrics", admin + "Host: other.test:80\r\n", "")).contains("not in ALLOWED_HOSTS");
-    assertThat(send("POST /sql/v1", admin + "Host: rec.test\r\nOrigin: https://rec.test\r\n", ANY_BODY)).startsWith("HTTP/1.1 200");
+    assertThat(send("POST /sql/v1", admin + "Origin: http://other.test\r\n", ANY_BODY))
+        .startsWith("HTTP/1.1 403");
+    assertThat(send("POST /sql/v1", admin + "Origin: null\r\n", ANY_BODY))
+        .startsWith("HTTP/1.1 403");
+    assertThat(send("GET /metrics", admin + "Host: other.test:80\r\n", ""))
+        .contains("not in ALLOWED_HOSTS");
+    assertThat(
+            send(
+                "POST /sql/v1", admin + "Host: rec.test\r\nOrigin: https://rec.test\r\n", ANY_BODY))
+        .startsWith("HTTP/1.1 200");
   }
 
   @Test
   void takingTheAuthenticatorAwayIsRefused() throws Exception {
-    assertThat(send("POST /sql/v1", logins.get("admin"), "{\"sqls\":[\"UNINSTALL BUNDLE sqlrec.users\"]}"))
+    assertThat(
+            send(
+                "POST /sql/v1",
+                logins.get("admin"),
+                "{\"sqls\":[\"UNINSTALL BUNDLE sqlrec.users\"]}"))
         .contains("would let clients in without logging in");
   }
 
   @Test
   void withACertificateThePortSpeaksTls(@TempDir Path folder) throws Exception {
-    Shell secure = Shell.in(folder).with("TLS_CERT_FILE", "cert.pem").with("TLS_KEY_FILE", "key.pem");
-    String generate = "-genkeypair -alias a -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -keystore store -storepass secret";
+    Shell secure =
+        Shell.in(folder).with("TLS_CERT_FILE", "cert.pem").with("TLS_KEY_FILE", "key.pem");
+    String generate =
+        "-genkeypair -alias a -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -keystore store -storepass secret";
     secure.run(Path.of(System.getProperty("java.home"), "bin", "keytool"), generate.split(" "));
     KeyStore store = KeyStore.getInstance(folder.resolve("store").toFile(), "secret".toCharArray());
     secure.write("cert.pem", pem("CERTIFICATE", store.getCertificate("a").getEncoded()));
-    secure.write("key.pem", pem("PRIVATE KEY", store.getKey("a", "secret".toCharArray()).getEncoded()));
+    secure.write(
+        "key.pem", pem("PRIVATE KEY", store.getKey("a", "secret".toCharArray()).getEncoded()));
 
     try (Server tls = new Server(secure)) {
       assertThat(tls.address().getScheme()).isEqualTo("https");
-      assertThat(secure.run(Path.of("curl"), "-sS", "--noproxy", "*", "--cacert", "cert.pem", tls.address() + "/health").out())
+      assertThat(
+              secure
+                  .run(
+                      Path.of("curl"),
+                      "-sS",
+                      "--noproxy",
+                      "*",
+                      "--cacert",
+                      "cert.pem",
+                      tls.address() + "/health")
+                  .out())
           .isEqualTo("{\"msg\":\"ok\"}");
     }
   }
 
   private String user(String... arguments) throws Exception {
-    Shell.Outcome outcome = shell.sqlrec(Stream.concat(Stream.of("user"), Stream.of(arguments)).toArray(String[]::new));
+    Shell.Outcome outcome =
+        shell.sqlrec(Stream.concat(Stream.of("user"), Stream.of(arguments)).toArray(String[]::new));
     assertThat(outcome.exitCode()).as(outcome.err()).isZero();
     return outcome.out().strip();
   }
@@ -186,10 +236,21 @@ class AccessTest {
 
   /** By hand, since the JDK's client will not send another Host. */
   private String send(String route, String headers, String body) throws IOException {
-    String host = headers.contains("Host:") ? "" : "Host: " + server.address().getAuthority() + "\r\n";
+    String host =
+        headers.contains("Host:") ? "" : "Host: " + server.address().getAuthority() + "\r\n";
     try (Socket socket = new Socket(server.address().getHost(), server.address().getPort())) {
-      socket.getOutputStream().write(
-          (route + " HTTP/1.1\r\nConnection: close\r\n" + host + headers + "Content-Length: " + body.length() + "\r\n\r\n" + body).getBytes(UTF_8));
+      socket
+          .getOutputStream()
+          .write(
+              (route
+                      + " HTTP/1.1\r\nConnection: close\r\n"
+                      + host
+                      + headers
+                      + "Content-Length: "
+                      + body.length()
+                      + "\r\n\r\n"
+                      + body)
+                  .getBytes(UTF_8));
       return new String(socket.getInputStream().readAllBytes(), UTF_8);
     }
   }
@@ -199,10 +260,13 @@ class AccessTest {
   }
 
   private static String basic(String pair) {
-    return "Authorization: Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)) + "\r\n";
+    return "Authorization: Basic "
+        + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8))
+        + "\r\n";
   }
 
   private static String pem(String kind, byte[] content) {
-    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted(kind, Base64.getMimeEncoder().encodeToString(content));
+    return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+        .formatted(kind, Base64.getMimeEncoder().encodeToString(content));
   }
 }

@@ -110,15 +110,19 @@ class BundleLifeTest extends BundleFixture {
           public void close() { timer.cancel(); }
         }""";
     for (int version = 1; version <= 2; version++) {
-      install("asks-v" + version + ".jar", Jar.of(source.formatted(version)).unpacking(Path.of("target/libraries/h2.jar")));
+      install(
+          "asks-v" + version + ".jar",
+          Jar.of(source.formatted(version)).unpacking(Path.of("target/libraries/h2.jar")));
       server.run("CREATE FUNCTION IF NOT EXISTS asks AS 'shop.Asks'");
 
-      assertThat(server.select("SELECT asks() AS v")).containsExactly("{\"v\":\"Driver" + version + "\"}");
+      assertThat(server.select("SELECT asks() AS v"))
+          .containsExactly("{\"v\":\"Driver" + version + "\"}");
     }
     eventually(() -> assertThat(statesOf("asks")).containsExactly("active"));
   }
 
-  @Test void aPlainJarSeesTheJdkAndSlf4jButNoneOfTheEngine() throws Exception {
+  @Test
+  void aPlainJarSeesTheJdkAndSlf4jButNoneOfTheEngine() throws Exception {
     String source =
         """
         public class Sees {

@@ -1,11 +1,10 @@
 package sqlrec.itest;
 
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import org.junit.jupiter.api.AfterEach;
@@ -190,7 +189,8 @@ class BundleRefusalTest extends BundleFixture {
     assertThat(statesOf("loop")).containsExactly("refused");
   }
 
-  @Test void replacingTheEngineItself() throws Exception {
+  @Test
+  void replacingTheEngineItself() throws Exception {
     assertThat(offer(Installation.bundle("sqlrec.compiler")))
         .contains("changes only with a restart");
   }

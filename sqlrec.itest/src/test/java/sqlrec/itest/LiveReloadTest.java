@@ -1,21 +1,23 @@
 package sqlrec.itest;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static sqlrec.itest.BundleFixture.eventually;
+
 import java.nio.file.Files;
-import java.util.List;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static sqlrec.itest.BundleFixture.eventually;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class LiveReloadTest {
-  private static final String SCRIPT = "CREATE SQL FUNCTION f; RETURN SELECT %s AS n; CREATE API a WITH f;";
+  private static final String SCRIPT =
+      "CREATE SQL FUNCTION f; RETURN SELECT %s AS n; CREATE API a WITH f;";
 
   @Test
-  void aChangedFileIsPickedUpAndABrokenOneIsReportedAndLeftOut(@TempDir Path folder) throws Exception {
+  void aChangedFileIsPickedUpAndABrokenOneIsReportedAndLeftOut(@TempDir Path folder)
+      throws Exception {
     Shell shell = Shell.in(folder).with("SQL_SCHEMA_DIR", "schema");
     shell.write("schema/a.sql", SCRIPT.formatted("1"));
     try (Server server = new Server(shell)) {
@@ -27,7 +29,9 @@ class LiveReloadTest {
         eventually(
             () ->
                 assertThat(Files.readString(folder.resolve("data/logs/sqlrec.log")))
-                    .containsPattern("the last good definitions keep serving: .*" + (broken.equals("(") ? "a.sql:1" : broken)));
+                    .containsPattern(
+                        "the last good definitions keep serving: .*"
+                            + (broken.equals("(") ? "a.sql:1" : broken)));
         assertThat(server.rows("a", "{}")).isEqualTo("[{\"n\":2}]");
       }
 

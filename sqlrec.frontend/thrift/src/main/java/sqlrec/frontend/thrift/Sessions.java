@@ -10,6 +10,7 @@ import org.apache.hive.service.rpc.thrift.TOperationHandle;
 import org.apache.hive.service.rpc.thrift.TOperationType;
 import org.apache.hive.service.rpc.thrift.TProtocolVersion;
 import org.apache.hive.service.rpc.thrift.TSessionHandle;
+import org.jspecify.annotations.Nullable;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Credentials;
 import sqlrec.api.engine.Engine;
@@ -21,6 +22,7 @@ final class Sessions implements AutoCloseable {
   private final Handles<HiveSession> sessions;
   private final Handles<Operation> operations;
   private final List<HiveSession> unfinished = new ArrayList<>();
+  private @Nullable Caller loggedIn;
   private boolean wereUsed;
 
   Sessions(Engine engine, boolean isLocal, Census sessionCensus, Census operationCensus) {
@@ -30,13 +32,15 @@ final class Sessions implements AutoCloseable {
     operations = new Handles<>("operation", operationCensus);
   }
 
-  /** Takes the credentials of a SASL handshake. */
-  void logIn(String user, String password) {}
+  /** Takes the credentials of a SASL handshake, or throws. */
+  void logIn(String user, String password) {
+    loggedIn = authenticate(user, password);
+  }
 
   /** The credentials count on a connection that has not logged in. */
   TSessionHandle open(
       String user, String password, TProtocolVersion version, Map<String, String> variables) {
-    Caller caller = engine.authenticate(new Credentials.Password(user, password), isLocal);
+    Caller caller = loggedIn != null ? loggedIn : authenticate(user, password);
     HiveSession session =
         new HiveSession(() -> engine.openSession(caller, variables, Map.of()), version);
     wereUsed = true;
@@ -88,6 +92,17 @@ final class Sessions implements AutoCloseable {
     operations.close();
     sessions.close();
     unfinished.forEach(HiveSession::awaitEnd);
+  }
+
+  /** With no user, the password is a token. */
+  private Caller authenticate(String user, String password) {
+    Credentials credentials =
+        password.isEmpty()
+            ? new Credentials.None()
+            : user.isEmpty()
+                ? new Credentials.Token(password)
+                : new Credentials.Password(user, password);
+    return engine.authenticate(credentials, isLocal);
   }
 
   private void closeOrphans() {

@@ -35,6 +35,7 @@ final class Statuses {
   static String sqlState(SqlRecException failure) {
     return switch (failure.code()) {
       case SYNTAX, INVALID, NOT_FOUND, ALREADY_EXISTS -> "42000";
+      case UNAUTHENTICATED -> "28000";
       case FORBIDDEN -> "42501";
       case BAD_VALUE -> "22000";
       case UNSUPPORTED -> "0A000";

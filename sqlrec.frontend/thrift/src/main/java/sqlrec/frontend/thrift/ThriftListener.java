@@ -1,6 +1,7 @@
 package sqlrec.frontend.thrift;
 
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.SslContext;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -11,10 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import sqlrec.api.Settings;
 import sqlrec.api.engine.Engine;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.lib.netty.Ports;
+import sqlrec.lib.netty.Tls;
 
 /** A listening socket, with a virtual thread for each of its connections. */
 final class ThriftListener implements FrontEnd.Listener {
@@ -23,6 +26,7 @@ final class ThriftListener implements FrontEnd.Listener {
   private final Map<Connection, CompletableFuture<Void>> connections = new ConcurrentHashMap<>();
   private final Engine engine;
   private final Limits limits;
+  private final @Nullable SslContext tls;
   private final Census sessions;
   private final Census operations;
   private final Ports.Hold port;
@@ -33,6 +37,7 @@ final class ThriftListener implements FrontEnd.Listener {
       throw new IOException("expected an IP address or a known host name");
     }
     this.engine = engine;
+    tls = Tls.of(settings.get(Settings.TLS_CERT_FILE), settings.get(Settings.TLS_KEY_FILE));
     limits = Limits.of(settings);
     sessions = new Census(engine.meters(), "session");
     operations = new Census(engine.meters(), "operation");
@@ -66,6 +71,9 @@ final class ThriftListener implements FrontEnd.Listener {
 
   private void accept(SocketChannel channel) {
     channel.config().setKeepAlive(true);
+    if (tls != null) {
+      channel.pipeline().addLast(tls.newHandler(channel.alloc()));
+    }
     Pipe pipe = new Pipe(channel);
     channel.pipeline().addLast(pipe);
     Connection connection =
