@@ -15,23 +15,37 @@ public final class Settings {
           "SQLREC_DATA_DIR",
           Path.of(System.getProperty("user.home"), ".sqlrec").toString(),
           Path::of,
-          "Folder for all that the process writes");
+          "Holds the catalog, embedded tables, the installed bundles, the deploy folder and the logs");
   public static final Setting<String> SCHEMA_DIR =
-      Setting.text("SQL_SCHEMA_DIR", "", "Folder of SQL files to load in place of the catalog");
+      Setting.text("SQL_SCHEMA_DIR", "", "A folder of SQL files to load in place of the catalog");
   public static final Setting<String> BIND_ADDRESS =
-      Setting.text("BIND_ADDRESS", "127.0.0.1", "Address that the server listens on");
+      Setting.text(
+          "BIND_ADDRESS", "127.0.0.1", "Address to listen on. Add users before you change it");
   public static final Setting<Boolean> ENABLE_REST_SERVER =
-      Setting.flag("ENABLE_REST_SERVER", true, "Whether to serve REST");
+      Setting.flag(
+          "ENABLE_REST_SERVER",
+          true,
+          "Whether to serve REST. With Thrift off too, the server does not start");
   public static final Setting<Boolean> ENABLE_REST_SQL_API =
-      Setting.flag("ENABLE_REST_SQL_API", true, "Whether REST takes SQL");
+      Setting.flag("ENABLE_REST_SQL_API", true, "`false` switches `/sql/v1` and `/apply/v1` off");
   public static final Setting<Integer> REST_SERVER_PORT =
-      Setting.number("REST_SERVER_PORT", 30001, 0, 65535, "REST port; 0 takes a free one");
+      Setting.number(
+          "REST_SERVER_PORT",
+          30001,
+          0,
+          65535,
+          "The REST port; 0 takes a free one, which is logged");
   public static final Setting<Integer> REST_MAX_BODY_BYTES =
       Setting.number("REST_MAX_BODY_BYTES", 16 << 20, 1, UNBOUNDED, "Largest request body");
   public static final Setting<Boolean> ENABLE_THRIFT_SERVER =
       Setting.flag("ENABLE_THRIFT_SERVER", true, "Whether to serve Hive clients");
   public static final Setting<Integer> THRIFT_SERVER_PORT =
-      Setting.number("THRIFT_SERVER_PORT", 30000, 0, 65535, "Thrift port; 0 takes a free one");
+      Setting.number(
+          "THRIFT_SERVER_PORT",
+          30000,
+          0,
+          65535,
+          "The Thrift port; 0 takes a free port. So does a server that sets only `REST_SERVER_PORT`, if that is 0 or 30000 is taken");
   public static final Setting<Integer> THRIFT_MAX_MESSAGE_BYTES =
       Setting.number("THRIFT_MAX_MESSAGE_BYTES", 16 << 20, 1024, UNBOUNDED, "Largest Thrift call");
   public static final Setting<Integer> SESSION_CHECK_INTERVAL =
@@ -47,35 +61,51 @@ public final class Settings {
           1_800_000,
           Integer.MIN_VALUE,
           UNBOUNDED,
-          "Milliseconds after which an idle Thrift session is closed; 0 or less is never");
+          "Milliseconds after which an unused Thrift session or result is closed; 0 or less is never");
   public static final Setting<Boolean> PARALLELISM_EXEC =
-      Setting.flag("PARALLELISM_EXEC", true, "Whether independent statements overlap");
+      Setting.flag(
+          "PARALLELISM_EXEC", true, "Whether independent statements of a function overlap");
   public static final Setting<Integer> NODE_EXEC_TIMEOUT =
       Setting.number(
-          "NODE_EXEC_TIMEOUT", 0, 0, UNBOUNDED, "Milliseconds per statement; 0 is no limit");
+          "NODE_EXEC_TIMEOUT",
+          0,
+          0,
+          UNBOUNDED,
+          "Milliseconds for each query or call of a built-in function; 0 is no limit");
   public static final Setting<Boolean> IGNORE_UNION_EXCEPTION =
       Setting.flag(
-          "IGNORE_UNION_EXCEPTION", true, "Whether a failed source of a UNION counts as empty");
+          "IGNORE_UNION_EXCEPTION", true, "Whether a failed source of a `UNION` counts as empty");
   public static final Setting<Boolean> IGNORE_JOIN_QUERY_EXCEPTION =
       Setting.flag(
           "IGNORE_JOIN_QUERY_EXCEPTION",
           true,
-          "Whether a failed lookup by a column that is not the key counts as no match");
+          "Whether a failed lookup join on a column that is not the key counts as no match");
   public static final Setting<Boolean> DEBUG_PRINT =
-      Setting.flag("DEBUG_PRINT", false, "Whether to log each statement's rows and time");
+      Setting.flag(
+          "DEBUG_PRINT",
+          false,
+          "Whether to log each statement's rows and time, with `log_id`, at level `info`");
   public static final Setting<Integer> BUNDLE_START_SECONDS =
       Setting.number(
-          "BUNDLE_START_SECONDS", 10, 1, UNBOUNDED, "Time for a bundle or Java function to start");
+          "BUNDLE_START_SECONDS",
+          10,
+          1,
+          UNBOUNDED,
+          "Limit on starting a bundle or Java function, and on a trial call or read");
   public static final Setting<Integer> BUNDLE_DRAIN_SECONDS =
       Setting.number(
-          "BUNDLE_DRAIN_SECONDS", 60, 1, UNBOUNDED, "Time for requests to leave a replaced bundle");
+          "BUNDLE_DRAIN_SECONDS",
+          60,
+          1,
+          UNBOUNDED,
+          "Time that requests have to finish on a replaced bundle");
   public static final Setting<Integer> BUNDLE_LEAK_CHECK_SECONDS =
       Setting.number(
           "BUNDLE_LEAK_CHECK_SECONDS",
           30,
           0,
           UNBOUNDED,
-          "Time from the last unloading to one garbage collection that looks for leaks; 0 is never");
+          "Time from the last unloading to the leak check; 0 is never");
   public static final Setting<Boolean> ENABLE_SHELL =
       Setting.flag("ENABLE_SHELL", true, "Whether `sqlrec shell` can reach the server");
   public static final Setting<Boolean> AUTH_REQUIRED =
@@ -94,9 +124,9 @@ public final class Settings {
   public static final Setting<String> TLS_KEY_FILE =
       Setting.text("TLS_KEY_FILE", "", "The certificate's private key, as PKCS #8 PEM");
   public static final Setting<String> VERSION =
-      Setting.text("SQLREC_VERSION", "0.2.0", "The version that the server reports");
+      Setting.text("SQLREC_VERSION", "0.2.0", "The version that `--version` prints");
 
-  private static final List<Setting<?>> BUILT_IN =
+  static final List<Setting<?>> BUILT_IN =
       List.of(
           DATA_DIR,
           SCHEMA_DIR,
