@@ -21,6 +21,7 @@ class LiveReloadTest {
     Shell shell = Shell.in(folder).with("SQL_SCHEMA_DIR", "schema");
     shell.write("schema/a.sql", SCRIPT.formatted("1"));
     try (Server server = new Server(shell)) {
+      server.run("CREATE OR REPLACE SQL FUNCTION f;\nRETURN SELECT 0 AS n");
       shell.write("schema/a.sql", SCRIPT.formatted("2"));
       eventually(() -> assertThat(server.rows("a", "{}")).isEqualTo("[{\"n\":2}]"));
 

@@ -6,6 +6,8 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 
@@ -14,6 +16,9 @@ final class Pool implements AutoCloseable {
   private final PoolOptions options;
   private final HikariDataSource connections;
 
+  /** It warns of a URL that it cannot parse by printing it, password and all. */
+  private final Logger postgresParser = Logger.getLogger("org.postgresql.Driver");
+
   @FunctionalInterface
   interface Work<T> {
     T on(Connection connection) throws SQLException;
@@ -21,6 +26,7 @@ final class Pool implements AutoCloseable {
 
   Pool(PoolOptions options) {
     this.options = options;
+    postgresParser.setLevel(Level.SEVERE);
     try {
       HikariConfig config = new HikariConfig();
       config.setDataSource(Drivers.source(options));

@@ -5,7 +5,9 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,12 +30,16 @@ public final class Logins {
   private final Cache<Caller, Credentials> issued =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
+  /** A local client, which unlike {@link Caller#LOCAL} itself must log in once there are users. */
+  private final Caller loopback = new Caller(Caller.LOCAL.name(), Caller.LOCAL.role(), Set.of());
+
   private volatile List<Authenticator> authenticators;
   private volatile boolean isRequired;
   private String lastProblem = "";
 
   private static final class Login {
     final Caller caller;
+    final AtomicBoolean isUnderReview = new AtomicBoolean();
     volatile int idleReviews;
 
     Login(Caller caller) {
@@ -45,6 +51,8 @@ public final class Logins {
     this.settings = settings;
     this.authenticators = authenticators;
     isRequired = isRequiredBy(authenticators);
+    issued.put(loopback, new Credentials.None());
+    issued.put(Caller.ANONYMOUS, new Credentials.None());
   }
 
   public boolean isRequired() {
@@ -62,7 +70,7 @@ public final class Logins {
 
   public @Nullable Caller recognize(Credentials credentials, boolean isLocal) {
     if (!isRequired) {
-      return isLocal ? Caller.LOCAL : Caller.ANONYMOUS;
+      return isLocal ? loopback : Caller.ANONYMOUS;
     }
     Login login = known.get(credentials);
     if (login != null && login.idleReviews > 0) {
@@ -84,24 +92,29 @@ public final class Logins {
 
   /** What a caller that logged in earlier may do now. It throws if its credentials are revoked. */
   public Caller current(Caller earlier) {
-    Credentials credentials =
-        earlier.equals(Caller.ANONYMOUS) ? new Credentials.None() : issued.getIfPresent(earlier);
-    return credentials == null ? earlier : authenticate(credentials, false);
+    Credentials credentials = issued.getIfPresent(earlier);
+    return credentials == null ? earlier : authenticate(credentials, earlier.equals(loopback));
   }
 
   /** Forgets the credentials that no longer hold, or are no longer used. It may block. */
   public void review() {
     isRequired = isRequiredBy(authenticators);
-    known
-        .entrySet()
-        .removeIf(
-            entry -> {
-              Login login = entry.getValue();
-              int idle = login.idleReviews + 1;
-              login.idleReviews = idle;
-              return idle > REVIEWS_UNTIL_FORGOTTEN
-                  || !ask(entry.getKey()).equals(Optional.of(login.caller));
-            });
+    // Each on its own thread, so that one slow password holds up no other revocation.
+    known.forEach(
+        (credentials, login) -> {
+          if (login.isUnderReview.compareAndSet(false, true)) {
+            Thread.startVirtualThread(() -> review(credentials, login));
+          }
+        });
+  }
+
+  private void review(Credentials credentials, Login login) {
+    int idle = login.idleReviews + 1;
+    login.idleReviews = idle;
+    if (idle > REVIEWS_UNTIL_FORGOTTEN || !ask(credentials).equals(Optional.of(login.caller))) {
+      known.remove(credentials, login);
+    }
+    login.isUnderReview.set(false);
   }
 
   private boolean isRequiredBy(List<Authenticator> sources) {

@@ -48,6 +48,7 @@ public final class Generations {
   private final Map<Definition.Key, Entry> unstored = new LinkedHashMap<>();
 
   private Catalog catalog;
+  private Definitions loaded;
   private Object loadedRevision;
   private Object seenRevision;
   private volatile Generation live;
@@ -58,7 +59,8 @@ public final class Generations {
     this.workers = workers;
     this.loadedRevision = catalog.revision();
     this.seenRevision = loadedRevision;
-    this.live = new Generation(load(catalog, extensions), extensions, workers, null, List.of());
+    this.loaded = load(catalog, extensions);
+    this.live = new Generation(loaded, extensions, workers, null, List.of());
   }
 
   /** Logs all that cannot be used or is doubtful. Later changes log only what is new. */
@@ -130,7 +132,7 @@ public final class Generations {
           if (!seenRevision.equals(loadedRevision) && seenRevision.equals(before)) {
             loadedRevision = seenRevision;
             Definitions old = live.definitions();
-            Definitions now = load(catalog, live.extensions()).with(unstored.values(), List.of());
+            Definitions now = reload();
             switchTo(
                 new Generation(now, live.extensions(), workers, live, List.of()),
                 next -> {
@@ -157,8 +159,7 @@ public final class Generations {
   public void flush() {
     exclusively(
         () -> {
-          Definitions reloaded =
-              load(catalog, live.extensions()).with(unstored.values(), List.of());
+          Definitions reloaded = reload();
           switchTo(
               new Generation(reloaded, live.extensions(), workers, live, List.of()),
               next -> refuseBrokenApis(next));
@@ -285,6 +286,16 @@ public final class Generations {
     } finally {
       old.release();
     }
+  }
+
+  /** A function defined at run time gives way when its file is edited. */
+  private Definitions reload() {
+    Definitions before = loaded;
+    loaded = load(catalog, live.extensions());
+    loaded.all(Entry.SqlFunction.class).stream()
+        .filter(function -> !isSame(function, before.find(function.key())))
+        .forEach(function -> unstored.remove(function.key()));
+    return loaded.with(unstored.values(), List.of());
   }
 
   private void store(Edit edit) {

@@ -19,10 +19,12 @@ final class DdlText {
   private static final String MASK = "******";
   private static final Pattern SECRET_OPTION =
       Pattern.compile(
-          "(?i).*(password|passwd|secret|token|credential|jaas|(api|access|private)[._-]?key).*");
-  private static final Pattern URL_PASSWORD = Pattern.compile("(?<=://)([^:/@]*:)?.*(?=@)");
+          "(?i).*(password|passwd|secret|token|credential|jaas|(api|access|private|keystore)[._-]?key).*");
+  private static final Pattern URL_PASSWORD =
+      Pattern.compile("(?<=://)([^:/@]*:)?(?:(?![?;]\\w+=).)*(?=@)");
   private static final Pattern PARAMETER_SECRET =
-      Pattern.compile("(?i)((?:password|pwd|secret|token)=)[^&;]*");
+      Pattern.compile(
+          "(?i)(;\\s*\\w*(?:password|pwd|secret|token)=)[^;]*|((?:password|pwd|secret|token)=)[^&]*");
 
   private DdlText() {}
 
@@ -80,13 +82,13 @@ final class DdlText {
     return type.kind() == TypeKind.ARRAY ? of(type.element()) + " ARRAY" : type.toString();
   }
 
-  private static String masked(String option, String value) {
+  static String masked(String option, String value) {
     if (SECRET_OPTION.matcher(option).matches()) {
       return value.isEmpty() ? value : MASK;
     }
     return PARAMETER_SECRET
         .matcher(URL_PASSWORD.matcher(value).replaceFirst("$1" + MASK))
-        .replaceAll("$1" + MASK);
+        .replaceAll("$1$2" + MASK);
   }
 
   private static String block(List<String> lines) {

@@ -1,0 +1,20 @@
+package sqlrec.runtime.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DdlTextTest {
+  @ParameterizedTest
+  @CsvSource({
+    "url, redis://:a@b/c@host:1/0, redis://:******@host:1/0",
+    "url, jdbc:postgresql://h:1/d?user=me@corp&password=a@b;c&ssl=true, jdbc:postgresql://h:1/d?user=me@corp&password=******&ssl=true",
+    "url, jdbc:h2:mem:x;PASSWORD=a&b;MODE=MySQL, jdbc:h2:mem:x;PASSWORD=******;MODE=MySQL",
+    "uri, mongodb://u:p@h/?appName=a@b, mongodb://u:******@h/?appName=a@b",
+    "properties.ssl.keystore.key, -----BEGIN, ******"
+  })
+  void aSecretIsMaskedWholeAndNothingElseIs(String option, String value, String shown) {
+    assertThat(DdlText.masked(option, value)).isEqualTo(shown);
+  }
+}
