@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import sqlrec.api.function.FunctionPack;
+import sqlrec.testkit.RedisServer;
 
 /** Bundles come, change and go, by each of the three ways in. */
 class BundleLifeTest extends BundleFixture {
@@ -119,6 +120,30 @@ class BundleLifeTest extends BundleFixture {
           .containsExactly("{\"v\":\"Driver" + version + "\"}");
     }
     eventually(() -> assertThat(statesOf("asks")).containsExactly("active"));
+  }
+
+  @Test
+  void aNewConnectorReadsTheCachedKeysAgainBeforeItTakesOver() throws Exception {
+    try (RedisServer redis = RedisServer.start()) {
+      server.run(
+          """
+          CREATE TABLE warm (k STRING, PRIMARY KEY (k) NOT ENFORCED)
+          WITH ('connector' = 'redis', 'url' = '%s', 'cache-ttl' = '600');
+          INSERT INTO warm VALUES ('a');
+          SELECT * FROM warm WHERE k = 'a';
+          """
+              .formatted(redis.url()));
+
+      install("redis.jar", Jar.builtIn("sqlrec.connector.redis"));
+
+      eventually(() -> assertThat(statesOf("sqlrec.connector.redis")).containsExactly("active"));
+      assertThat(server.select("SELECT * FROM warm WHERE k = 'a'"))
+          .containsExactly("{\"k\":\"a\"}");
+      assertThat(
+              server.metric("sqlrec_table_cache_hit_count_total{status=\"success\",table=\"warm\""))
+          .isEqualTo(1);
+      server.run("DROP TABLE warm");
+    }
   }
 
   @Test

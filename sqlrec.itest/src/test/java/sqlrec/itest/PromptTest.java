@@ -18,8 +18,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Types at {@code sqlrec sql} in a real pseudo-terminal, which Python's {@code pty} provides. */
 @Tag("heavy")
 class PromptTest extends BundleFixture {
+  /** A background job inherits an ignored SIGINT, which would switch Ctrl-C off. */
   private static final String PTY =
-      "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+      "import os, pty, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL);"
+          + " sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+
   private static final String PROMPT = "sqlrec> ";
   private static final String CTRL_C = "\3";
   private static final String CTRL_D = "\4";

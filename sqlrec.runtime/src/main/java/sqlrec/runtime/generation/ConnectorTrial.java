@@ -1,6 +1,7 @@
 package sqlrec.runtime.generation;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,6 +18,8 @@ import sqlrec.runtime.table.TableHandle;
  * loading.
  */
 final class ConnectorTrial {
+  private static final Duration WARM_UP = Duration.ofSeconds(1);
+
   private ConnectorTrial() {}
 
   /** A store that the live version cannot read either is no reason to refuse. */
@@ -38,6 +41,25 @@ final class ConnectorTrial {
     if (failure.isPresent()) {
       throw SqlRecException.from(failure.get()).within("a trial read through it failed");
     }
+    warmUp(live, next);
+  }
+
+  /**
+   * Cached rows are read again and not taken over, since the new version may decode them otherwise.
+   */
+  private static void warmUp(Generation live, Generation next) {
+    List<CompletableFuture<?>> reads = new ArrayList<>();
+    for (TableHandle table : next.tables()) {
+      TableHandle old = live.table(table.definition().database(), table.definition().name());
+      if (old != null && !old.equals(table)) {
+        reads.add(table.warmUp(old, WARM_UP));
+      }
+    }
+    boolean _ =
+        CompletableFuture.allOf(reads.toArray(CompletableFuture[]::new))
+            .handle((_, _) -> true)
+            .completeOnTimeout(false, WARM_UP.toMillis(), TimeUnit.MILLISECONDS)
+            .join();
   }
 
   private static CompletableFuture<Optional<Throwable>> compare(

@@ -4,6 +4,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.connector.KeyedRows;
 import sqlrec.api.table.Column;
+import sqlrec.api.table.ColumnBuilder;
+import sqlrec.api.table.DataType;
 import sqlrec.api.table.TypeKind;
 
 /**
@@ -103,6 +105,22 @@ final class CachedRows {
 
   void remove(Column keys, int row) {
     remove(find(slots, codeOf(keys, row), objectOf(keys, row)));
+  }
+
+  /** The keys of the latest live blocks. */
+  Column latestKeys(DataType type, int most, long now) {
+    ColumnBuilder keys = new ColumnBuilder(type, Math.min(most, size));
+
+    for (Entry entry = newest; entry != null && keys.size() < most; entry = entry.older) {
+      if (entry.expiresAt - now > 0) {
+        switch (type.kind().storage()) {
+          case LONG -> keys.addLong(entry.code);
+          case DOUBLE -> keys.addDouble(Double.longBitsToDouble(entry.code));
+          case OBJECT -> keys.add(entry.key);
+        }
+      }
+    }
+    return keys.build();
   }
 
   void clear() {

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +44,9 @@ final class OpenTable implements TableHandle {
       Setting.number("cache-ttl", 30, 0, Integer.MAX_VALUE, "Seconds that a key stays cached");
   private static final Setting<Integer> CACHE_SIZE =
       Setting.number("max-cache-size", 100_000, 0, Integer.MAX_VALUE, "Keys that are cached");
+
+  private static final int MOST_WARMED_KEYS = 10_000;
+  private static final int WARMED_AT_ONCE = 16;
 
   private final TableDefinition definition;
   private final Connector connector;
@@ -166,6 +170,30 @@ final class OpenTable implements TableHandle {
             new ColumnBuilder(definition.schema().type(definition.keyColumn()), 1)
                 .add(sampleKey)
                 .build());
+  }
+
+  @Override
+  public CompletableFuture<?> warmUp(TableHandle earlier, Duration limit) {
+    CompletableFuture<?> done = CompletableFuture.allOf();
+    RowCache fresh = cache;
+    if (fresh != null && earlier instanceof OpenTable old && old.cache != null) {
+      long deadline = System.nanoTime() + limit.toNanos();
+      Column keys =
+          old.cache.latestKeys(definition.schema().type(definition.keyColumn()), MOST_WARMED_KEYS);
+      for (int start = 0; start < keys.size(); start += WARMED_AT_ONCE) {
+        int[] rows =
+            IntStream.range(start, Math.min(keys.size(), start + WARMED_AT_ONCE)).toArray();
+        done =
+            done.thenComposeAsync(
+                _ ->
+                    System.nanoTime() - deadline > 0
+                        ? CompletableFuture.allOf()
+                        : CompletableFuture.allOf(
+                            fresh.lookup(keys.select(rows, rows.length), System.nanoTime())),
+                Thread::startVirtualThread);
+      }
+    }
+    return done;
   }
 
   @Override

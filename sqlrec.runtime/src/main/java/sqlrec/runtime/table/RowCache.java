@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.connector.KeyedRows;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.table.Column;
+import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
 import sqlrec.compiler.query.Matches;
 
@@ -67,6 +68,10 @@ final class RowCache {
   synchronized void clear() {
     cached.clear();
     loading.clear();
+  }
+
+  synchronized Column latestKeys(DataType type, int most) {
+    return cached.latestKeys(type, most, System.nanoTime());
   }
 
   long size() {

@@ -1,5 +1,6 @@
 package sqlrec.runtime.table;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -72,6 +73,11 @@ public sealed interface TableHandle extends TableAccess permits OpenTable, Unusa
 
   /** Looks a key up in the store, past the cache, if the table has been used by key before. */
   default CompletableFuture<?> tryRead() {
+    return CompletableFuture.allOf();
+  }
+
+  /** Reads into the row cache what the table's earlier version has there, until time is up. */
+  default CompletableFuture<?> warmUp(TableHandle earlier, Duration limit) {
     return CompletableFuture.allOf();
   }
 
