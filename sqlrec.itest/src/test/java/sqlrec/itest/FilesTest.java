@@ -43,7 +43,7 @@ class FilesTest {
           .contains("many.csv, line 125002", "; 120000 rows were written");
       assertThat(sum(server, "ids")).containsExactly("{\"n\":120000,\"most\":119999}");
       assertThat(Files.readString(classes))
-          .contains(" sqlrec.connector.fs.CsvFile ")
+          .contains(" sqlrec.connector.fs.format.CsvFile ")
           .doesNotContain(" org.apache.hadoop.");
 
       server.run(table("few", parquet("few").toString(), "parquet"));

@@ -21,6 +21,12 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.FilePath;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
+import sqlrec.connector.fs.format.CsvOutput;
+import sqlrec.connector.fs.format.JsonOutput;
+import sqlrec.connector.fs.format.TextOutput;
+import sqlrec.connector.fs.location.DataFile;
+import sqlrec.connector.fs.location.Location;
+import sqlrec.connector.fs.parquet.ParquetOutput;
 
 /** What paths have in common on every file system: patterns, formats, and whole files only. */
 abstract sealed class AnyPath implements FilePath permits LocalPath, HdfsPath {

@@ -9,6 +9,12 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.table.Schema;
+import sqlrec.connector.fs.format.CsvFile;
+import sqlrec.connector.fs.format.CsvOptions;
+import sqlrec.connector.fs.format.JsonFile;
+import sqlrec.connector.fs.format.RowSource;
+import sqlrec.connector.fs.parquet.ParquetFile;
+import sqlrec.connector.fs.time.TimeOptions;
 
 /** The format of the files of a load or an export: the stated one, or what each name says. */
 final class FileFormats {

@@ -9,6 +9,13 @@ import sqlrec.api.connector.StoredTable;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
+import sqlrec.connector.fs.format.RowSource;
+import sqlrec.connector.fs.location.DataFile;
+import sqlrec.connector.fs.location.Location;
+import sqlrec.connector.fs.location.ReadProgress;
+import sqlrec.connector.fs.time.DateOrder;
+import sqlrec.connector.fs.time.TimeCells;
+import sqlrec.connector.fs.time.TimeOptions;
 
 /** Reads a table's files, one after another, in batches. */
 record FileScan(Location location, RowSource.Format format, TimeOptions times, Schema schema)

@@ -24,6 +24,17 @@ import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
+import sqlrec.connector.fs.format.CsvFile;
+import sqlrec.connector.fs.format.CsvOptions;
+import sqlrec.connector.fs.format.JsonFile;
+import sqlrec.connector.fs.format.RowSource;
+import sqlrec.connector.fs.location.HdfsFiles;
+import sqlrec.connector.fs.location.HdfsFolder;
+import sqlrec.connector.fs.location.LocalFiles;
+import sqlrec.connector.fs.location.Location;
+import sqlrec.connector.fs.parquet.ParquetFile;
+import sqlrec.connector.fs.parquet.ParquetOutput;
+import sqlrec.connector.fs.time.TimeOptions;
 
 /** The {@code filesystem} connector. The engine holds the rows, and writes never reach a file. */
 @Component

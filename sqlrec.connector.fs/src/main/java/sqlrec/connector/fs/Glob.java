@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.parquet.io.SeekableInputStream;
+import sqlrec.connector.fs.location.DataFile;
+import sqlrec.connector.fs.location.Location;
 
 /** Expands {@code *} and {@code ?} name by name, so that only the folders on the way are listed. */
 final class Glob {

@@ -14,6 +14,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.connector.fs.location.HdfsFiles;
 
 /** A place on HDFS. Each call has a client of its own, so none outlives the bundle. */
 final class HdfsPath extends AnyPath {

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sqlrec.codec.disk.Disk;
+import sqlrec.connector.fs.location.LocalFiles;
+import sqlrec.connector.fs.location.Location;
 
 /** A place on the server's own machine. */
 final class LocalPath extends AnyPath {

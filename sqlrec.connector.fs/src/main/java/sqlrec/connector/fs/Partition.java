@@ -12,6 +12,9 @@ import sqlrec.api.table.Column;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.Values;
+import sqlrec.connector.fs.location.DataFile;
+import sqlrec.connector.fs.time.TimeCells;
+import sqlrec.connector.fs.time.TimeOptions;
 
 /**
  * The columns that a file's folders give, as in {@code day=2024-12-31/part-0.parquet}. Hive, Spark

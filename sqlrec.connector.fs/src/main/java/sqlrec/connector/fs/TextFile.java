@@ -13,6 +13,7 @@ import java.util.zip.GZIPOutputStream;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.table.Table;
+import sqlrec.connector.fs.format.TextOutput;
 
 /**
  * The content of a CSV or JSON file, packed if its name says so.

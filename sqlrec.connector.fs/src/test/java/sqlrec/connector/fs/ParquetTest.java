@@ -37,6 +37,10 @@ import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
+import sqlrec.connector.fs.location.LocalFiles;
+import sqlrec.connector.fs.parquet.ParquetCodecs;
+import sqlrec.connector.fs.parquet.ParquetFile;
+import sqlrec.connector.fs.time.TimeOptions;
 import sqlrec.testkit.Rows;
 
 class ParquetTest {

@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.location;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,7 +14,7 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 
 /** One of a table's files, wherever it lies. */
-interface DataFile {
+public interface DataFile {
   /** Its whole path, for messages. */
   String name();
 

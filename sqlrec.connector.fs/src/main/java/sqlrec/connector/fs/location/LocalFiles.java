@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.location;
 
 import java.io.IOException;
 import java.net.URI;
@@ -21,8 +21,8 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 
 /** A file or folder of the server's own machine. */
-record LocalFiles(Path root) implements Location {
-  static LocalFiles at(String path) {
+public record LocalFiles(Path root) implements Location {
+  public static LocalFiles at(String path) {
     try {
       boolean isUri = path.toLowerCase(Locale.ROOT).startsWith("file:/");
       return new LocalFiles(isUri ? Path.of(URI.create(path.replace(" ", "%20"))) : Path.of(path));

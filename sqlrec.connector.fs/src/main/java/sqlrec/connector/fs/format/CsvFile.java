@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,9 +25,11 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.api.table.TypeKind;
+import sqlrec.connector.fs.location.DataFile;
+import sqlrec.connector.fs.time.TimeCells;
 
 /** One reading of one CSV file. Every error names the file and the line. */
-final class CsvFile implements RowSource {
+public final class CsvFile implements RowSource {
   private static final Logger LOG = LoggerFactory.getLogger(CsvFile.class);
   private static final char BYTE_ORDER_MARK = '\uFEFF';
   private static final char UNDECODABLE = '\uFFFD';
@@ -49,7 +51,8 @@ final class CsvFile implements RowSource {
   /** The fields of the record that stood in quotes, if that matters. */
   private final BitSet quoted = new BitSet();
 
-  CsvFile(DataFile file, CsvOptions options, Schema schema, TimeCells times) throws IOException {
+  public CsvFile(DataFile file, CsvOptions options, Schema schema, TimeCells times)
+      throws IOException {
     this.file = file;
     this.options = options;
     this.schema = schema;

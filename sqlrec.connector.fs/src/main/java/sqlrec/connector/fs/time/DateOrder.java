@@ -1,7 +1,7 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.time;
 
 /** The order of day, month and year in a date. */
-enum DateOrder {
+public enum DateOrder {
   DMY,
   MDY,
   YMD

@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import java.nio.charset.Charset;
 import java.util.Set;
@@ -9,7 +9,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.TableDefinition;
 
 /** How a table's CSV files are written. */
-record CsvOptions(
+public record CsvOptions(
     char delimiter,
     char quote,
     Charset charset,
@@ -44,7 +44,7 @@ record CsvOptions(
       new Setting<>(
           "csv.decimal-separator", "", CsvOptions::parsePoint, "What precedes a number's fraction");
 
-  static final Set<String> NAMES =
+  public static final Set<String> NAMES =
       Set.of(
           DELIMITER.name(),
           QUOTE.name(),
@@ -55,7 +55,7 @@ record CsvOptions(
           QUOTED_IS_TEXT.name(),
           DECIMAL_SEPARATOR.name());
 
-  static CsvOptions of(TableDefinition definition) {
+  public static CsvOptions of(TableDefinition definition) {
     String point = definition.option(DECIMAL_SEPARATOR);
     CsvOptions options =
         new CsvOptions(

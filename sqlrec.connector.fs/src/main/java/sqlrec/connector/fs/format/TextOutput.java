@@ -1,10 +1,10 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import java.nio.charset.Charset;
 import sqlrec.api.table.Table;
 
 /** A format that has a line for each row. */
-interface TextOutput {
+public interface TextOutput {
   Charset charset();
 
   /** The first line of a file, or nothing. */

@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +10,7 @@ import sqlrec.api.table.Table;
 import sqlrec.codec.json.Json;
 
 /** Writes JSON Lines: an object for each row. */
-record JsonOutput(Schema schema) implements TextOutput {
+public record JsonOutput(Schema schema) implements TextOutput {
   @Override
   public Charset charset() {
     return UTF_8;

@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
@@ -21,9 +21,11 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.api.table.TypeKind;
 import sqlrec.codec.json.Json;
+import sqlrec.connector.fs.location.DataFile;
+import sqlrec.connector.fs.time.TimeCells;
 
 /** One reading of one file of JSON objects, which stand in an array or one after another. */
-final class JsonFile implements RowSource {
+public final class JsonFile implements RowSource {
   private final DataFile file;
   private final Schema schema;
   private final TimeCells times;
@@ -36,7 +38,7 @@ final class JsonFile implements RowSource {
   private boolean hasFields;
   private long rowLine;
 
-  JsonFile(DataFile file, Schema schema, TimeCells times) throws IOException {
+  public JsonFile(DataFile file, Schema schema, TimeCells times) throws IOException {
     this.file = file;
     this.schema = schema;
     this.times = times;

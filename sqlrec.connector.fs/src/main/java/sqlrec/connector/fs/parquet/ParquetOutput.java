@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.parquet;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,11 +18,11 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 
 /** Writes one Parquet file. */
-record ParquetOutput(String name, Schema schema) {
+public record ParquetOutput(String name, Schema schema) {
   private static final long ROW_GROUP_BYTES = 32 << 20;
 
   /** Gives the number of rows, and leaves the stream open. */
-  long writeTo(OutputStream out, Consumer<Consumer<Table>> rows) throws IOException {
+  public long writeTo(OutputStream out, Consumer<Consumer<Table>> rows) throws IOException {
     long[] count = {0};
     try (ParquetWriter<ParquetRecords.Row> writer =
         new Builder(new Target(out), new ParquetRecords(schema))

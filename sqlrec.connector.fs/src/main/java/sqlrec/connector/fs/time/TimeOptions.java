@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.time;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -17,13 +17,14 @@ import sqlrec.api.table.TypeKind;
  *
  * @param timestampUnit of a TIMESTAMP column, which may have one where a DATE has none
  */
-record TimeOptions(@Nullable DateOrder order, @Nullable Unit unit, @Nullable Unit timestampUnit) {
+public record TimeOptions(
+    @Nullable DateOrder order, @Nullable Unit unit, @Nullable Unit timestampUnit) {
   private static final Setting<Optional<DateOrder>> ORDER =
       choice("date-order", DateOrder.values(), "The order of day, month and year");
   private static final Setting<Optional<Unit>> UNIT =
       choice("time-unit", Unit.values(), "What a number in a DATE or TIMESTAMP column counts");
 
-  static final Set<String> NAMES = Set.of(ORDER.name(), UNIT.name());
+  public static final Set<String> NAMES = Set.of(ORDER.name(), UNIT.name());
 
   /** What a number counts, since 1970 unless it is a spreadsheet's. */
   enum Unit {
@@ -52,13 +53,13 @@ record TimeOptions(@Nullable DateOrder order, @Nullable Unit unit, @Nullable Uni
     }
   }
 
-  static TimeOptions of(TableDefinition definition) {
+  public static TimeOptions of(TableDefinition definition) {
     Unit unit = definition.option(UNIT).orElse(null);
     return new TimeOptions(definition.option(ORDER).orElse(null), unit, unit);
   }
 
   /** With timestamps that count milliseconds unless another unit is stated. */
-  TimeOptions orMilliseconds() {
+  public TimeOptions orMilliseconds() {
     return unit != null ? this : new TimeOptions(order, null, Unit.MILLISECONDS);
   }
 

@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.parquet;
 
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.lz4.Lz4HadoopStreams;
@@ -22,7 +22,7 @@ import org.brotli.dec.BrotliInputStream;
  * Parquet's codecs in plain Java. The library's own need Hadoop's configuration and native code,
  * which would keep a replaced bundle loaded. Pages are written with Snappy.
  */
-final class ParquetCodecs implements CompressionCodecFactory {
+public final class ParquetCodecs implements CompressionCodecFactory {
   @FunctionalInterface
   private interface Codec {
     byte[] unpack(byte[] packed, int size) throws IOException;

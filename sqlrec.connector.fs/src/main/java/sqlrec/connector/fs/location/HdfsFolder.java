@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.location;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,12 +16,12 @@ import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 
 /** A folder on HDFS that is copied or removed as a whole. */
-record HdfsFolder(String uri, Settings settings) {
+public record HdfsFolder(String uri, Settings settings) {
   private interface Action {
     boolean on(FileSystem client, Path folder) throws IOException;
   }
 
-  HdfsFolder {
+  public HdfsFolder {
     if (!uri.regionMatches(true, 0, "hdfs:/", 0, "hdfs:/".length())) {
       throw new SqlRecException(
           ErrorCode.UNSUPPORTED,
@@ -30,7 +30,7 @@ record HdfsFolder(String uri, Settings settings) {
     }
   }
 
-  static Optional<String> defaultFileSystem(Settings settings) {
+  public static Optional<String> defaultFileSystem(Settings settings) {
     try {
       return Optional.of(
               HdfsFiles.inHadoop(
@@ -43,11 +43,11 @@ record HdfsFolder(String uri, Settings settings) {
     }
   }
 
-  boolean exists() {
+  public boolean exists() {
     return attempt("look for", FileSystem::exists);
   }
 
-  void download(java.nio.file.Path target) {
+  public void download(java.nio.file.Path target) {
     attempt(
         "read",
         (client, folder) -> {
@@ -56,7 +56,7 @@ record HdfsFolder(String uri, Settings settings) {
         });
   }
 
-  void upload(java.nio.file.Path source) {
+  public void upload(java.nio.file.Path source) {
     attempt(
         "write",
         (client, folder) -> {
@@ -76,7 +76,7 @@ record HdfsFolder(String uri, Settings settings) {
   }
 
   /** False if it stays, as one that is not empty does without {@code withContent}. */
-  boolean delete(boolean withContent) {
+  public boolean delete(boolean withContent) {
     return attempt(
         "remove",
         (client, folder) -> {

@@ -1,12 +1,14 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import java.io.Closeable;
 import java.io.IOException;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.TableBuilder;
+import sqlrec.connector.fs.location.DataFile;
+import sqlrec.connector.fs.time.TimeCells;
 
 /** One reading of one file. Every error in its content names the file and the place. */
-interface RowSource extends Closeable {
+public interface RowSource extends Closeable {
   /** Adds the next row, or tells that the file has ended. */
   boolean readInto(TableBuilder rows) throws IOException;
 

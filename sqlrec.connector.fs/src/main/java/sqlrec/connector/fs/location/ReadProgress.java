@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.location;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,15 +8,15 @@ import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file that remembers its first stream, to tell how far the reading has come. */
-final class ReadProgress implements DataFile {
+public final class ReadProgress implements DataFile {
   private final DataFile file;
   private @Nullable SeekableInputStream stream;
 
-  ReadProgress(DataFile file) {
+  public ReadProgress(DataFile file) {
     this.file = file;
   }
 
-  double fraction() throws IOException {
+  public double fraction() throws IOException {
     // A pipe has neither length nor position.
     long length = length();
     return stream == null || length == 0 ? 0 : Math.min(1, (double) stream.getPos() / length);

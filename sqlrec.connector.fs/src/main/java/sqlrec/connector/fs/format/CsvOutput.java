@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,7 +14,7 @@ import sqlrec.api.table.Values;
 import sqlrec.codec.json.Json;
 
 /** Writes CSV that reads back the same: text that could pass for NULL gets quotes. */
-record CsvOutput(Schema schema, CsvOptions options) implements TextOutput {
+public record CsvOutput(Schema schema, CsvOptions options) implements TextOutput {
   @Override
   public Charset charset() {
     return options.charset();

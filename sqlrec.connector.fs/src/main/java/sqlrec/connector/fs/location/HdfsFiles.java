@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.location;
 
 import java.io.IOException;
 import java.net.URI;
@@ -30,7 +30,7 @@ import sqlrec.lib.hadoop.Hadoop;
  * @param properties Hadoop's settings, which override those of the folder
  * @param configFolder where {@code core-site.xml} and {@code hdfs-site.xml} lie, or empty
  */
-record HdfsFiles(String path, Map<String, String> properties, String configFolder)
+public record HdfsFiles(String path, Map<String, String> properties, String configFolder)
     implements Location {
   /**
    * Hadoop's own limits suit a batch job: it would try a silent server for a quarter of an hour.
@@ -53,7 +53,7 @@ record HdfsFiles(String path, Map<String, String> properties, String configFolde
     }
   }
 
-  FileSystem connect() throws IOException {
+  public FileSystem connect() throws IOException {
     Configuration configuration = configuration();
     URI address = new Path(path).toUri();
     URI server = address.getAuthority() == null ? FileSystem.getDefaultUri(configuration) : address;
@@ -115,7 +115,7 @@ record HdfsFiles(String path, Map<String, String> properties, String configFolde
   }
 
   /** Hadoop reports an unknown host or a bad setting with an unchecked exception. */
-  static <T> T inHadoop(Hadoop.Call<T> call) throws IOException {
+  public static <T> T inHadoop(Hadoop.Call<T> call) throws IOException {
     try {
       return Hadoop.call(call);
     } catch (SqlRecException e) {

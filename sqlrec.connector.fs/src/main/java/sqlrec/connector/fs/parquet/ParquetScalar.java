@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

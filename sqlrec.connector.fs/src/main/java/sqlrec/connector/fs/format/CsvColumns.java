@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import java.util.List;
 import java.util.regex.Pattern;

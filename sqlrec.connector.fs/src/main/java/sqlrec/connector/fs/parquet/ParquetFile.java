@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.parquet;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,9 +30,13 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.api.table.TypeKind;
 import sqlrec.api.table.Values;
+import sqlrec.connector.fs.format.FieldNames;
+import sqlrec.connector.fs.format.RowSource;
+import sqlrec.connector.fs.location.DataFile;
+import sqlrec.connector.fs.time.TimeCells;
 
 /** One reading of one Parquet file. It holds the declared columns of one row group at a time. */
-final class ParquetFile implements RowSource {
+public final class ParquetFile implements RowSource {
   private final DataFile file;
   private final Schema schema;
   private final ParquetFileReader reader;
@@ -47,7 +51,7 @@ final class ParquetFile implements RowSource {
   private long leftInGroup;
   private long row;
 
-  static RowSource open(DataFile file, Schema schema, TimeCells times) throws IOException {
+  public static RowSource open(DataFile file, Schema schema, TimeCells times) throws IOException {
     long length = file.length();
     if (length == 0) {
       // Hive writes such a file for a bucket with no rows.

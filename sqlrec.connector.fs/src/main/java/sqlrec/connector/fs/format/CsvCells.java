@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.format;
 
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +9,7 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.TypeKind;
 import sqlrec.api.table.Values;
 import sqlrec.codec.json.Json;
+import sqlrec.connector.fs.time.TimeCells;
 
 /** Turns a field's text into a cell, and refuses what could mean more than one value. */
 record CsvCells(Schema schema, CsvOptions options, TimeCells times) {

@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.time;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -22,7 +22,7 @@ import sqlrec.api.table.Values;
  * Reads the dates and times of one file, however they are spelled, and refuses those that could
  * mean more than one thing. All dates of a column have day and month in the same order.
  */
-final class TimeCells {
+public final class TimeCells {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?\\d{1,30}(\\.\\d{0,30})?([eE][+-]?\\d\\d?)?");
   private static final Pattern FAR_YEAR = Pattern.compile("[+-]\\d{4,}-.*");
@@ -37,11 +37,11 @@ final class TimeCells {
 
   /** Finds a column's order in the rest of the file. */
   @FunctionalInterface
-  interface LookAhead {
+  public interface LookAhead {
     @Nullable DateOrder orderOf(int column);
   }
 
-  TimeCells(TimeOptions options, Schema schema, @Nullable LookAhead lookAhead) {
+  public TimeCells(TimeOptions options, Schema schema, @Nullable LookAhead lookAhead) {
     this.options = options;
     this.schema = schema;
     this.lookAhead = lookAhead;
@@ -49,7 +49,7 @@ final class TimeCells {
   }
 
   /** For a reading whose rows are not kept, and that lets ambiguous dates pass. */
-  static TimeCells surveying(TimeOptions options, Schema schema) {
+  public static TimeCells surveying(TimeOptions options, Schema schema) {
     return new TimeCells(options, schema, null);
   }
 
@@ -58,28 +58,28 @@ final class TimeCells {
     return kind == TypeKind.DATE || kind == TypeKind.TIME || kind == TypeKind.TIMESTAMP;
   }
 
-  boolean holds(int column) {
+  public boolean holds(int column) {
     return isTime(schema.type(column));
   }
 
   /** The order that the column's dates have shown so far. */
-  @Nullable DateOrder orderOf(int column) {
+  public @Nullable DateOrder orderOf(int column) {
     return orders[column];
   }
 
-  boolean hasUnit() {
+  public boolean hasUnit() {
     return options.unit() != null;
   }
 
   /** Whether the text is a number that neither an option nor its own digits explain. */
-  boolean lacksUnit(int column, String text) {
+  public boolean lacksUnit(int column, String text) {
     return NUMBER.matcher(text.strip()).matches()
         && (schema.type(column).kind() == TypeKind.TIME
             || (options.unitOf(schema.type(column)) == null
                 && !WrittenTime.isCompact(text.strip())));
   }
 
-  @Nullable Object parse(int column, String written) {
+  public @Nullable Object parse(int column, String written) {
     String text = written.strip();
     DataType type = schema.type(column);
     if (text.isEmpty()) {

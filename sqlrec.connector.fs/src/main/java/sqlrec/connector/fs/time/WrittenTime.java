@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.time;
 
 import java.time.DateTimeException;
 import java.time.DayOfWeek;

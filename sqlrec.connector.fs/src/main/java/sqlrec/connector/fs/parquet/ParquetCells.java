@@ -1,4 +1,4 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.parquet;
 
 import static java.util.Objects.requireNonNull;
 import static org.apache.parquet.schema.Type.Repetition.REPEATED;

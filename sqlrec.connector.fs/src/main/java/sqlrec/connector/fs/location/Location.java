@@ -1,10 +1,10 @@
-package sqlrec.connector.fs;
+package sqlrec.connector.fs.location;
 
 import java.util.List;
 import java.util.function.Consumer;
 
 /** The files that a table's {@code path} stands for. */
-interface Location {
+public interface Location {
   /** Hands over the file itself, or a folder's files in path order. They are readable meanwhile. */
   void withFiles(Consumer<List<DataFile>> reader);
 
