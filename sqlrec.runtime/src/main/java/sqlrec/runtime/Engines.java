@@ -24,9 +24,9 @@ import sqlrec.runtime.bundle.Bundles;
 import sqlrec.runtime.bundle.Deployment;
 import sqlrec.runtime.bundle.FixedDeployment;
 import sqlrec.runtime.generation.Extensions;
-import sqlrec.runtime.generation.ScriptCheck;
 import sqlrec.runtime.generation.Workers;
 import sqlrec.runtime.limits.LimitedDialect;
+import sqlrec.runtime.script.ScriptCheck;
 import sqlrec.runtime.service.ModelProviders;
 
 /** Starts engines on the bundles that are installed. */

@@ -37,7 +37,6 @@ import sqlrec.compiler.program.Program;
 import sqlrec.runtime.access.Logins;
 import sqlrec.runtime.bundle.Deployment;
 import sqlrec.runtime.bundle.Host;
-import sqlrec.runtime.generation.Dump;
 import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.generation.Extensions;
 import sqlrec.runtime.generation.Generation;
@@ -48,6 +47,7 @@ import sqlrec.runtime.generation.Workers;
 import sqlrec.runtime.inspect.CatalogInspector;
 import sqlrec.runtime.model.Models;
 import sqlrec.runtime.offline.OfflineWork;
+import sqlrec.runtime.script.Dump;
 import sqlrec.runtime.session.BundleStatements;
 import sqlrec.runtime.session.LocalSession;
 

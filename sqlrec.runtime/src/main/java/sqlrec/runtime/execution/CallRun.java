@@ -21,7 +21,7 @@ import sqlrec.compiler.program.CallArguments;
 import sqlrec.compiler.program.CallSite;
 import sqlrec.compiler.program.Callee;
 import sqlrec.compiler.program.Reshape;
-import sqlrec.runtime.generation.Quota;
+import sqlrec.runtime.isolation.Quota;
 import sqlrec.runtime.isolation.Shadows;
 import sqlrec.runtime.trace.OpenSpan;
 

@@ -20,7 +20,7 @@ public final class AddedCheckpoints {
   private AddedCheckpoints() {}
 
   /** The earlier model is empty if the checkpoint was made from the present one. */
-  static String statement(ModelRecord.Checkpoint checkpoint, String earlierModel) {
+  public static String statement(ModelRecord.Checkpoint checkpoint, String earlierModel) {
     Map<String, String> options = new LinkedHashMap<>();
     options.put(TYPE, checkpoint.type());
     checkpoint.metrics().forEach((name, value) -> options.put(METRIC + name, value.toString()));

@@ -18,7 +18,8 @@ import sqlrec.parser.statement.Name;
  *
  * @param history its versions, oldest first
  */
-record ApiEdits(Generation live, Entry.Api api, String author, Supplier<List<ApiVersion>> history) {
+public record ApiEdits(
+    Generation live, Entry.Api api, String author, Supplier<List<ApiVersion>> history) {
   private static final int PERCENT_DECIMALS = 2;
 
   Entry.Api after(ApiChange change) {
@@ -33,7 +34,7 @@ record ApiEdits(Generation live, Entry.Api api, String author, Supplier<List<Api
     };
   }
 
-  static Rollout rollout(ApiChange.Start start) {
+  public static Rollout rollout(ApiChange.Start start) {
     BigDecimal share = start.percent().movePointRight(PERCENT_DECIMALS).stripTrailingZeros();
     if (share.scale() > 0 || share.compareTo(BigDecimal.valueOf(Rollout.WHOLE)) > 0) {
       throw new SqlRecException(
@@ -49,7 +50,7 @@ record ApiEdits(Generation live, Entry.Api api, String author, Supplier<List<Api
   }
 
   /** The statement that begins a rollout. */
-  static String statement(String api, Rollout rollout) {
+  public static String statement(String api, Rollout rollout) {
     return "ALTER API %s %s %s PERCENT %s%s"
         .formatted(
             DdlText.quoted(api),

@@ -70,7 +70,7 @@ public final class Apis {
   }
 
   /** What an API may run: nothing if it is broken. */
-  Stream<Program> programs(String api) {
+  public Stream<Program> programs(String api) {
     Publication found = working.get(api);
     return found == null
         ? Stream.empty()
@@ -114,7 +114,7 @@ public final class Apis {
   }
 
   /** The catalog's function of that name, or throws. */
-  Program function(String name) {
+  public Program function(String name) {
     generation.definitions().require(Entry.key(Definition.Kind.SQL_FUNCTION, name));
     return requireNonNull(generation.sqlFunction(name));
   }

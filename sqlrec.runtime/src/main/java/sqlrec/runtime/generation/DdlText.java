@@ -17,6 +17,7 @@ import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.TypeKind;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.secret.Placeholders;
 import sqlrec.runtime.secret.SecretText;
 
 /** Prints definitions so that they parse again, with secrets masked. */
@@ -35,7 +36,7 @@ public final class DdlText {
   }
 
   /** {@code shown} is given each option's name and value. */
-  static String of(TableDefinition table, BinaryOperator<String> shown) {
+  public static String of(TableDefinition table, BinaryOperator<String> shown) {
     List<String> lines =
         new ArrayList<>(table.schema().fields().stream().map(Field::toString).toList());
     if (table.keyColumn() >= 0) {
@@ -120,7 +121,7 @@ public final class DdlText {
   }
 
   /** A {@code WITH} clause, with a space in front, or nothing. */
-  static String with(Map<String, String> options) {
+  public static String with(Map<String, String> options) {
     return options.isEmpty()
         ? ""
         : " WITH "
@@ -138,7 +139,7 @@ public final class DdlText {
     return "`" + name.replace("`", "``") + "`";
   }
 
-  static String literal(String text) {
+  public static String literal(String text) {
     return "'" + text.replace("'", "''") + "'";
   }
 }

@@ -246,7 +246,7 @@ public sealed interface Entry {
     }
 
     /** Whether it is rolled back, and has not been given another function behind our back. */
-    boolean isPinned() {
+    public boolean isPinned() {
       ApiVersion version = state.version();
       return state.isPinned()
           && version != null

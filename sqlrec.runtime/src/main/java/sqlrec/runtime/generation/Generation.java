@@ -163,7 +163,7 @@ public final class Generation implements Environment {
   }
 
   /** With no metastore, an unsupported table is only one whose connector's bundle is missing. */
-  boolean leavesToFlink(Definition.Key key) {
+  public boolean leavesToFlink(Definition.Key key) {
     List<SqlRecException> errors = failures.get(key);
     return key.kind() == Definition.Kind.TABLE
         && errors != null

@@ -242,7 +242,7 @@ public record ModelEntries(Extensions extensions, Settings settings, boolean isS
     return checkpoint;
   }
 
-  static String ddl(ModelDefinition model) {
+  public static String ddl(ModelDefinition model) {
     return "CREATE MODEL "
         + DdlText.quoted(model.name())
         + (model.columns().size() == 0

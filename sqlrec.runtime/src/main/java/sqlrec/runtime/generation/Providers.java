@@ -14,6 +14,7 @@ import sqlrec.api.engine.Site;
 import sqlrec.api.function.FunctionPack;
 import sqlrec.api.gateway.Gateway;
 import sqlrec.api.trace.SpanExporter;
+import sqlrec.runtime.catalog.SplitStore;
 import sqlrec.runtime.service.ModelProviders;
 
 /**

@@ -9,10 +9,10 @@ import sqlrec.api.catalog.Definition;
 import sqlrec.api.engine.Diagnostic;
 
 /** Throws the reasons against a change, if there are any, as one error with a line for each. */
-final class Refusals {
+public final class Refusals {
   private Refusals() {}
 
-  static void refuseOn(List<Diagnostic> diagnostics) {
+  public static void refuseOn(List<Diagnostic> diagnostics) {
     refuse(
         diagnostics.stream()
             .filter(diagnostic -> diagnostic.severity() == Diagnostic.Severity.ERROR)
@@ -23,7 +23,7 @@ final class Refusals {
             .toList());
   }
 
-  static void refuseBroken(Generation next, Predicate<Definition.Key> mustWork) {
+  public static void refuseBroken(Generation next, Predicate<Definition.Key> mustWork) {
     refuse(
         next.failures().entrySet().stream()
             .filter(failure -> mustWork.test(failure.getKey()))
@@ -35,7 +35,7 @@ final class Refusals {
             .toList());
   }
 
-  static void refuse(List<SqlRecException> errors) {
+  public static void refuse(List<SqlRecException> errors) {
     if (!errors.isEmpty()) {
       throw errors
           .getFirst()

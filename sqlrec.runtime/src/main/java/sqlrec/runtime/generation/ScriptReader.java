@@ -40,11 +40,11 @@ public final class ScriptReader {
   private final ModelEntries models;
   private String function = "";
 
-  ScriptReader(ModelEntries models, Definitions existing, List<Script> scripts) {
+  public ScriptReader(ModelEntries models, Definitions existing, List<Script> scripts) {
     this(models, models.extensions().dialect(), Caller.LOCAL, existing, scripts);
   }
 
-  ScriptReader(
+  public ScriptReader(
       ModelEntries models,
       Dialect dialect,
       Caller caller,

@@ -1,5 +1,8 @@
 package sqlrec.runtime.generation;
 
+import sqlrec.runtime.secret.Placeholders;
+import sqlrec.runtime.secret.SecretArguments;
+
 /** Masks the secrets in a statement, be they options, variables or a function's arguments. */
 public record ShownSql(Extensions extensions) {
   public String of(String statement) {

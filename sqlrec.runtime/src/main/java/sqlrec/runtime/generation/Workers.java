@@ -9,6 +9,7 @@ import sqlrec.runtime.function.StartLimit;
 import sqlrec.runtime.isolation.Admissions;
 import sqlrec.runtime.isolation.Cores;
 import sqlrec.runtime.isolation.Dependencies;
+import sqlrec.runtime.isolation.Quota;
 import sqlrec.runtime.limits.Limits;
 import sqlrec.runtime.trace.Traces;
 

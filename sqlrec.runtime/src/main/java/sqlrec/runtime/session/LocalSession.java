@@ -47,7 +47,6 @@ import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Generations;
 import sqlrec.runtime.generation.ScriptReader;
-import sqlrec.runtime.generation.TableAlteration;
 import sqlrec.runtime.limits.RequestBudget;
 import sqlrec.runtime.limits.SessionShare;
 import sqlrec.runtime.model.Models;

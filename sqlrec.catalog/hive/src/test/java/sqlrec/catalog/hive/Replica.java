@@ -21,7 +21,7 @@ import sqlrec.connector.fs.FileSystemConnector;
 import sqlrec.metrics.PrometheusMeters;
 import sqlrec.platform.local.LocalPlatform;
 import sqlrec.runtime.Engines;
-import sqlrec.runtime.generation.SplitStore;
+import sqlrec.runtime.catalog.SplitStore;
 import sqlrec.runtime.service.ModelProviders;
 
 /** An engine with an embedded catalog, and with a metastore if its settings name one. */

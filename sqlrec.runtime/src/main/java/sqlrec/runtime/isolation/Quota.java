@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.isolation;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,7 +16,7 @@ public final class Quota {
   private final String work;
 
   /** {@code work} is a plural, such as "requests". */
-  Quota(Settings settings, Setting<Integer> setting, String work) {
+  public Quota(Settings settings, Setting<Integer> setting, String work) {
     this.setting = setting;
     this.limit = settings.get(setting);
     this.work = work;

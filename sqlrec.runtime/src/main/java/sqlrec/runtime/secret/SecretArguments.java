@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.secret;
 
 import java.util.List;
 import java.util.Map;
@@ -10,8 +10,8 @@ import sqlrec.parser.outline.Outline;
 import sqlrec.parser.outline.StringArgument;
 
 /** Puts placeholders for the secrets that a statement passes to functions. */
-record SecretArguments(Map<String, TableFunction> functions, Placeholders placeholders) {
-  String hide(String owner, String statement) {
+public record SecretArguments(Map<String, TableFunction> functions, Placeholders placeholders) {
+  public String hide(String owner, String statement) {
     StringBuilder hidden = new StringBuilder();
     int done = 0;
     for (StringArgument argument : argumentsIn(statement)) {

@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.script;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +13,13 @@ import sqlrec.api.catalog.Script;
 import sqlrec.api.engine.Diagnostic;
 import sqlrec.compiler.Explanation;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.generation.Definitions;
+import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.generation.Extensions;
+import sqlrec.runtime.generation.Generation;
+import sqlrec.runtime.generation.ModelEntries;
+import sqlrec.runtime.generation.ScriptReader;
+import sqlrec.runtime.generation.Workers;
 
 /** Finds every error in a set of scripts, and the full scans that an API would make. */
 public final class ScriptCheck {

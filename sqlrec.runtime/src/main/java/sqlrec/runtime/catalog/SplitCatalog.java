@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.catalog;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.secret;
 
 import java.util.HashSet;
 import java.util.List;
@@ -7,10 +7,9 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import sqlrec.runtime.secret.SecretText;
 
 /** Puts <code>${NAME}</code> in place of each secret in SQL, with a new name each time. */
-final class Placeholders {
+public final class Placeholders {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([A-Za-z_][A-Za-z0-9_.-]*)}");
   private static final String STRING = "'[^']*+(?:''[^']*+)*+'";
 
@@ -33,7 +32,7 @@ final class Placeholders {
   private final Set<String> taken = new HashSet<>();
   private final boolean masks;
 
-  Placeholders() {
+  public Placeholders() {
     this(false);
   }
 
@@ -42,22 +41,22 @@ final class Placeholders {
   }
 
   /** Puts the same mask in place of every secret, for text that is only shown. */
-  static Placeholders masking() {
+  public static Placeholders masking() {
     return new Placeholders(true);
   }
 
   /** The names in a text, be they ours or its author's. */
-  static List<String> in(String text) {
+  public static List<String> in(String text) {
     return PLACEHOLDER.matcher(text).results().map(found -> found.group(1)).distinct().toList();
   }
 
-  static boolean hasSecret(String option, String value) {
+  public static boolean hasSecret(String option, String value) {
     return !SecretText.replace(option, value, secret -> isSecret(secret) ? "" : secret)
         .equals(value);
   }
 
   /** One statement without its secrets, whose names begin with the owner's. */
-  String hide(String owner, String statement) {
+  public String hide(String owner, String statement) {
     return PIECE
         .matcher(statement)
         .replaceAll(piece -> Matcher.quoteReplacement(hide(owner, piece)));

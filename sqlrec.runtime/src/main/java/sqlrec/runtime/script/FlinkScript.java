@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.script;
 
 import static java.util.stream.Collectors.joining;
 import static sqlrec.runtime.generation.DdlText.quoted;
@@ -13,6 +13,7 @@ import sqlrec.api.SqlText;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.dialect.Dialect;
 import sqlrec.api.engine.DumpFile;
+import sqlrec.runtime.secret.Placeholders;
 
 /**
  * The file of a dump that has the tables and views which only Flink can define. Its name is one

@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.session;
 
 import java.util.List;
 import java.util.Map;
@@ -14,10 +14,15 @@ import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Role;
 import sqlrec.parser.outline.OptionChange;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.generation.DdlText;
+import sqlrec.runtime.generation.Definitions;
+import sqlrec.runtime.generation.Edit;
+import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.table.TableHandle;
 
 /** New options for a table in a SQL database. Only its definition changes, and no row moves. */
-public record TableAlteration(Definition.Key table, OptionChange change) {
+record TableAlteration(Definition.Key table, OptionChange change) {
   private static final String CONNECTOR = "jdbc";
 
   /** The options that can neither lead a secret to another server nor show it. */
@@ -26,7 +31,7 @@ public record TableAlteration(Definition.Key table, OptionChange change) {
           "cache-ttl|max-cache-size|connection\\.pool\\..*|shard\\.(key|algorithm|range\\.bounds)");
 
   /** Null unless the statement changes the options of a table that the engine can alter. */
-  public static @Nullable TableAlteration of(
+  static @Nullable TableAlteration of(
       Statement statement, Generation generation, String database, boolean hasGateway) {
     OptionChange change =
         statement instanceof Statement.ForFlink ? OptionChange.of(statement.source()) : null;
@@ -44,7 +49,7 @@ public record TableAlteration(Definition.Key table, OptionChange change) {
     return isOurs ? new TableAlteration(key, change) : null;
   }
 
-  public Edit edit(Definitions definitions, Caller caller) {
+  Edit edit(Definitions definitions, Caller caller) {
     if (change.ifExists() && definitions.find(table) == null) {
       return Edit.NONE;
     }

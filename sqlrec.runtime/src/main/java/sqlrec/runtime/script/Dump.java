@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.script;
 
 import static sqlrec.runtime.generation.DdlText.literal;
 import static sqlrec.runtime.generation.DdlText.quoted;
@@ -27,6 +27,16 @@ import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.engine.DumpFile;
 import sqlrec.api.model.ModelDefinition;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.generation.AddedCheckpoints;
+import sqlrec.runtime.generation.ApiEdits;
+import sqlrec.runtime.generation.DdlText;
+import sqlrec.runtime.generation.Definitions;
+import sqlrec.runtime.generation.DialectText;
+import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.generation.Generation;
+import sqlrec.runtime.generation.ModelEntries;
+import sqlrec.runtime.secret.Placeholders;
+import sqlrec.runtime.secret.SecretArguments;
 import sqlrec.runtime.service.ModelFolder;
 
 /** Writes one generation's definitions as files that can be applied to another catalog. */

@@ -1,4 +1,4 @@
-package sqlrec.runtime.generation;
+package sqlrec.runtime.catalog;
 
 import java.util.List;
 import sqlrec.api.ErrorCode;
@@ -12,7 +12,7 @@ import sqlrec.api.catalog.TableCatalogStore;
 /** Two stores that make one catalog: a metastore, and the store of all else. */
 public record SplitStore(TableCatalogStore tables, CatalogStore rest) implements CatalogStore {
   /** The best store that applies, with the best store of tables beside it if one applies. */
-  static CatalogStore choose(List<CatalogStore> stores, Settings settings) {
+  public static CatalogStore choose(List<CatalogStore> stores, Settings settings) {
     List<CatalogStore> fitting = stores.stream().filter(each -> each.appliesTo(settings)).toList();
     CatalogStore rest =
         fitting.stream()
