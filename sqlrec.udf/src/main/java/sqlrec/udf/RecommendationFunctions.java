@@ -13,6 +13,8 @@ import org.osgi.service.component.annotations.Deactivate;
 import sqlrec.api.function.FunctionPack;
 import sqlrec.api.function.ScalarFunction;
 import sqlrec.api.function.TableFunction;
+import sqlrec.udf.evaluation.CatalogCoverage;
+import sqlrec.udf.evaluation.RankingMetrics;
 import sqlrec.udf.ranking.Merging;
 import sqlrec.udf.ranking.RuleDiversity;
 import sqlrec.udf.ranking.VectorDiversity;
@@ -61,6 +63,22 @@ public final class RecommendationFunctions implements FunctionPack {
             TAKES_TIME,
             VectorDiversity::marginalRelevance,
             "mmr_diversity(T, vec_col, score_col, lambda, max_length)"),
+        declare(
+            COMPUTES,
+            RankingMetrics::means,
+            "ranking_metrics(lists T, truth T, user_col, item_col, k)"),
+        declare(
+            COMPUTES,
+            RankingMetrics::byUser,
+            "ranking_metrics_by_user(lists T, truth T, user_col, item_col, k)"),
+        declare(
+            COMPUTES,
+            RankingMetrics::compare,
+            "compare_rankings(baseline T, candidate T, truth T, user_col, item_col, k)"),
+        declare(
+            COMPUTES,
+            CatalogCoverage::bind,
+            "catalog_coverage(lists T, catalog T, user_col, item_col, k)"),
         declare(CALLS_OUT, remoteApi::bind, "call_sqlrec_api(url, T...)"));
   }
 

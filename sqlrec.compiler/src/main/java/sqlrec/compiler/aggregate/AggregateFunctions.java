@@ -75,7 +75,10 @@ public final class AggregateFunctions {
             ? arguments
             : call.distinctKeys.asList().stream().mapToInt(columnOf::applyAsInt).toArray();
     int filter = call.hasFilter() ? columnOf.applyAsInt(call.filterArg) : -1;
-    boolean gathers = isFeature || GATHERING.contains(call.getAggregation().getKind());
+    boolean gathers =
+        isFeature
+            || GATHERING.contains(call.getAggregation().getKind())
+            || call.getAggregation().getName().equals(PredictionQuality.AUC);
     return run -> {
       Accumulator accumulator = plain.get();
       accumulator =
@@ -155,12 +158,16 @@ public final class AggregateFunctions {
               () ->
                   new JsonAggregate(
                       kind == SqlKind.JSON_OBJECTAGG, name.endsWith("NULL_ON_NULL"), takesJson);
-          default -> {
-            if (!name.matches("CORR|COVAR_POP|COVAR_SAMP|REGR_SXX|REGR_SYY")) {
-              throw new SqlRecException(ErrorCode.UNSUPPORTED, name + " is not supported here");
-            }
-            yield () -> new Statistics.Comoments(name);
-          }
+          default ->
+              switch (name) {
+                case PredictionQuality.AUC -> PredictionQuality.AreaUnderCurve::new;
+                case PredictionQuality.LOG_LOSS -> PredictionQuality.LogLoss::new;
+                case "CORR", "COVAR_POP", "COVAR_SAMP", "REGR_SXX", "REGR_SYY" ->
+                    () -> new Statistics.Comoments(name);
+                default ->
+                    throw new SqlRecException(
+                        ErrorCode.UNSUPPORTED, name + " is not supported here");
+              };
         };
     return () -> new RowFold(columns, Types.of(call.getType()), state);
   }

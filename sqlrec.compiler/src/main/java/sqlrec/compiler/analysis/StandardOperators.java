@@ -54,6 +54,8 @@ final class StandardOperators implements SqlOperatorTable {
               SqlKind.OTHER_FUNCTION,
               ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
               OperandTypes.NUMERIC_NUMERIC),
+          ofPredictions("AUC"),
+          ofPredictions("LOG_LOSS"),
           // Calcite's has the type of the sort key, and so would cut the median of 2 and 3 to 2.
           SqlBasicAggFunction.create(
                   SqlKind.PERCENTILE_CONT,
@@ -77,16 +79,17 @@ final class StandardOperators implements SqlOperatorTable {
       List.of(
           """
           abs acos any_value approx_count_distinct arg_max arg_min array_agg ascii asin atan atan2
-          avg bit_and bit_or bit_xor bitand bitnot bitor bitxor bool_and bool_or cardinality cast
-          cbrt ceil char_length coalesce collect corr cos cot count covar_pop covar_samp cume_dist
-          current_date current_time current_timestamp dayofmonth dayofweek dayofyear degrees
-          dense_rank element exp extract first_value floor greatest grouping hour if ifnull initcap
-          json_array json_arrayagg json_exists json_object json_objectagg json_query json_value lag
-          last_day last_value lead least listagg ln log10 lower max max_by min min_by minute mod
-          mode month nth_value ntile nullif nvl octet_length overlay percent_rank percentile_cont
-          percentile_disc pi position power quarter radians rand rand_integer rank replace round
-          row_number second sign sin sqrt stddev_pop stddev_samp substring sum tan timestampadd
-          timestampdiff trim truncate try_cast upper var_pop var_samp week year
+          auc avg bit_and bit_or bit_xor bitand bitnot bitor bitxor bool_and bool_or cardinality
+          cast cbrt ceil char_length coalesce collect corr cos cot count covar_pop covar_samp
+          cume_dist current_date current_time current_timestamp dayofmonth dayofweek dayofyear
+          degrees dense_rank element exp extract first_value floor greatest grouping hour if ifnull
+          initcap json_array json_arrayagg json_exists json_object json_objectagg json_query
+          json_value lag last_day last_value lead least listagg ln log10 log_loss lower max max_by
+          min min_by minute mod mode month nth_value ntile nullif nvl octet_length overlay
+          percent_rank percentile_cont percentile_disc pi position power quarter radians rand
+          rand_integer rank replace round row_number second sign sin sqrt stddev_pop stddev_samp
+          substring sum tan timestampadd timestampdiff trim truncate try_cast upper var_pop var_samp
+          week year
           """
               .strip()
               .split("\\s+"));
@@ -122,6 +125,15 @@ final class StandardOperators implements SqlOperatorTable {
   private static SqlAggFunction ofGroup(SqlKind kind) {
     return SqlBasicAggFunction.create(
         kind.name() + OF_GROUP, kind, ReturnTypes.ARG0_FORCE_NULLABLE, OperandTypes.ANY);
+  }
+
+  private static SqlAggFunction ofPredictions(String name) {
+    return SqlBasicAggFunction.create(
+        name,
+        SqlKind.OTHER_FUNCTION,
+        ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+        OperandTypes.family(SqlTypeFamily.BOOLEAN, SqlTypeFamily.NUMERIC)
+            .or(OperandTypes.NUMERIC_NUMERIC));
   }
 
   private static SqlOperator rounding(String name) {

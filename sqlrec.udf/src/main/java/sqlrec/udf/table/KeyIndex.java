@@ -66,12 +66,17 @@ public final class KeyIndex {
   }
 
   public boolean contains(Column column, int row) {
+    return numberOf(column, row) != ABSENT;
+  }
+
+  /** The cell's number, or {@link #ABSENT} if its value was never added. */
+  public int numberOf(Column column, int row) {
     if (column.isNull(row)) {
-      return nullNumber != ABSENT;
+      return nullNumber;
     }
     return texts == null
-        ? numbers[slotOf(column.getLong(row))] != 0
-        : texts.containsKey(text(requireNonNull(column.get(row)), column.type()));
+        ? numbers[slotOf(column.getLong(row))] - 1
+        : texts.getOrDefault(text(requireNonNull(column.get(row)), column.type()), ABSENT);
   }
 
   private static String text(Object value, DataType type) {
