@@ -2,7 +2,7 @@ package sqlrec.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.PASSWORD;
 
 import java.io.IOException;
 import org.junit.jupiter.api.BeforeAll;

@@ -2,7 +2,7 @@ package sqlrec.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static sqlrec.testkit.Rows.row;
-import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.PASSWORD;
 
 import io.milvus.v2.client.ConnectConfig;
 import io.milvus.v2.client.MilvusClientV2;
@@ -23,10 +23,10 @@ import sqlrec.api.connector.StoredTable;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
-import sqlrec.testkit.MilvusLite;
-import sqlrec.testkit.RedisProcess;
 import sqlrec.testkit.Rows;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.MilvusLite;
+import sqlrec.testkit.server.RedisProcess;
+import sqlrec.testkit.server.TestServer;
 
 /** Each part of the jar in a job of one release of Flink, beside the engine's connectors. */
 @Tag("heavy")

@@ -1,7 +1,7 @@
 package sqlrec.flink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;

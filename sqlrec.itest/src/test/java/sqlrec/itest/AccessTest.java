@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import sqlrec.testkit.Certificate;
+import sqlrec.testkit.server.Certificate;
 
 /** One server that starts open, and gets its users while it runs. */
 @Timeout(300)

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import sqlrec.api.function.FunctionPack;
-import sqlrec.testkit.RedisServer;
+import sqlrec.testkit.server.RedisServer;
 
 /** Every bad change is refused with its cause, and the version that ran goes on serving. */
 class BundleRefusalTest extends BundleFixture {

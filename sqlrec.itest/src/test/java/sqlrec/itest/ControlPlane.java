@@ -1,7 +1,7 @@
 package sqlrec.itest;
 
 import static org.awaitility.Awaitility.await;
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.IntFunction;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.TestServer;
 
 /**
  * etcd, an API server and its controllers, on loopback. Its users are {@code admin}, and {@code

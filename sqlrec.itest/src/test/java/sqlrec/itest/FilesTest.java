@@ -8,18 +8,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import sqlrec.api.Settings;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.connector.fs.FileSystemConnector;
-import sqlrec.testkit.HdfsCluster;
 import sqlrec.testkit.Rows;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.HdfsCluster;
+import sqlrec.testkit.server.TestServer;
 
 /** The packed bundles of files and of Hadoop, inside Felix. */
 @Timeout(300)
@@ -92,8 +94,12 @@ class FilesTest {
     Path file = folder.resolve(name);
     Files.createDirectories(file.getParent());
     new FileSystemConnector()
-        .writeParquet(
-            file, schema, out -> out.accept(Rows.table(schema, List.of(List.of(7), List.of(8)))));
+        .path(file.toString(), Settings.of(Map.of()))
+        .writeRows(
+            schema,
+            Map.of("format", "parquet"),
+            false,
+            out -> out.accept(Rows.table(schema, List.of(List.of(7), List.of(8)))));
     return file;
   }
 

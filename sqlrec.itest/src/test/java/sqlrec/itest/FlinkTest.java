@@ -33,12 +33,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.FlinkGateway;
-import sqlrec.testkit.HiveMetastore;
-import sqlrec.testkit.KafkaBroker;
-import sqlrec.testkit.RedisServer;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.FlinkGateway;
+import sqlrec.testkit.server.HiveMetastore;
+import sqlrec.testkit.server.KafkaBroker;
+import sqlrec.testkit.server.RedisServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** The packed server with Flink, a metastore, Kafka and Redis, driven by a Hive client. */
 @Tag("heavy")

@@ -1,7 +1,7 @@
 package sqlrec.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import java.io.IOException;
 import java.nio.file.FileVisitOption;

@@ -2,8 +2,8 @@ package sqlrec.itest;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
-import static sqlrec.testkit.Servers.PASSWORD;
-import static sqlrec.testkit.Servers.USER;
+import static sqlrec.testkit.server.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.USER;
 
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** A driver that SQLRec does not ship, from its first jar in the deploy folder to its removal. */
 @Tag("heavy")

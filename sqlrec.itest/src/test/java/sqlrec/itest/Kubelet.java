@@ -1,6 +1,6 @@
 package sqlrec.itest;
 
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -37,7 +37,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.TestServer;
 
 /**
  * Plays a node: it runs each pod's own command as a process, reports its status, serves its log,

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.TestServer;
 
 /** The packed product against a real API server, with only the rights that the chart gives. */
 @Tag("heavy")

@@ -22,11 +22,11 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import sqlrec.itest.Shell.Outcome;
-import sqlrec.testkit.HiveMetastore;
-import sqlrec.testkit.MilvusLite;
-import sqlrec.testkit.RedisServer;
-import sqlrec.testkit.Relay;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.HiveMetastore;
+import sqlrec.testkit.server.MilvusLite;
+import sqlrec.testkit.server.RedisServer;
+import sqlrec.testkit.server.Relay;
+import sqlrec.testkit.server.TestServer;
 
 /**
  * Two packed replicas on a metastore and on a PostgreSQL catalog of SQLRec 0.1.x. The first reaches

@@ -20,8 +20,8 @@ import java.net.InetSocketAddress;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import sqlrec.testkit.Certificate;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Certificate;
+import sqlrec.testkit.server.TestServer;
 
 /** A gRPC server of OpenTelemetry's trace service, on loopback, which asks for a key. */
 final class OtlpReceiver extends TraceServiceGrpc.TraceServiceImplBase

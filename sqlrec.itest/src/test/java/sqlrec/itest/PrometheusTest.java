@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import sqlrec.testkit.RedisServer;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.RedisServer;
+import sqlrec.testkit.server.TestServer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectMapper;
 

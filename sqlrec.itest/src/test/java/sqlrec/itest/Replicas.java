@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
-import sqlrec.testkit.PostgresDatabase;
-import sqlrec.testkit.Relay;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.PostgresDatabase;
+import sqlrec.testkit.server.Relay;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** Servers that share nothing but one PostgreSQL, which they reach through a relay. */
 final class Replicas implements AutoCloseable {

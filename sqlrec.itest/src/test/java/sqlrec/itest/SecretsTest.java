@@ -2,7 +2,7 @@ package sqlrec.itest;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.PASSWORD;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import sqlrec.testkit.RedisProcess;
+import sqlrec.testkit.server.RedisProcess;
 
 /** Secrets in a server that logs all it can. */
 class SecretsTest extends BundleFixture {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sqlrec.api.engine.FrontEnd;
-import sqlrec.testkit.RedisServer;
+import sqlrec.testkit.server.RedisServer;
 
 /** One server over a real Redis. Every test leaves the API {@code prices} as it found it. */
 @Timeout(120)

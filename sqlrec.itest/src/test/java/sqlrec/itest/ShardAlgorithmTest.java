@@ -6,9 +6,9 @@ import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import sqlrec.api.connector.ShardAlgorithm;
-import sqlrec.testkit.PostgresDatabase;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.PostgresDatabase;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** A vendor's shard algorithm, and SQL sent to the shards, in the real framework. */
 @Tag("heavy")

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static sqlrec.itest.BundleFixture.eventually;
-import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.PASSWORD;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.KafkaBroker;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.KafkaBroker;
+import sqlrec.testkit.server.TestServer;
 
 /** SIGTERM, while a request and an {@code ASYNC} call both wait for a model. */
 @Tag("heavy")

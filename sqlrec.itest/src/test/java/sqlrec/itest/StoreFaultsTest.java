@@ -1,8 +1,8 @@
 package sqlrec.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static sqlrec.testkit.Servers.PASSWORD;
-import static sqlrec.testkit.Servers.USER;
+import static sqlrec.testkit.server.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.USER;
 
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -13,11 +13,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.PostgresDatabase;
-import sqlrec.testkit.RedisProcess;
-import sqlrec.testkit.ServerProcess;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.PostgresDatabase;
+import sqlrec.testkit.server.RedisProcess;
+import sqlrec.testkit.server.ServerProcess;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** A server under traffic, whose store is frozen, thawed, killed and started again. */
 @Tag("heavy")

@@ -3,8 +3,8 @@ package sqlrec.itest;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static sqlrec.itest.BundleFixture.eventually;
-import static sqlrec.testkit.Servers.PASSWORD;
-import static sqlrec.testkit.Servers.USER;
+import static sqlrec.testkit.server.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.USER;
 
 import io.milvus.v2.client.ConnectConfig;
 import io.milvus.v2.client.MilvusClientV2;
@@ -23,13 +23,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.Certificate;
-import sqlrec.testkit.KafkaBroker;
-import sqlrec.testkit.MilvusLite;
-import sqlrec.testkit.RedisCluster;
-import sqlrec.testkit.RedisProcess;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Certificate;
+import sqlrec.testkit.server.KafkaBroker;
+import sqlrec.testkit.server.MilvusLite;
+import sqlrec.testkit.server.RedisCluster;
+import sqlrec.testkit.server.RedisProcess;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** Each connector's packed bundle, inside Felix, against its real store. */
 @Timeout(300)

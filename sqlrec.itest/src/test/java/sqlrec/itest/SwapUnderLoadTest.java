@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import sqlrec.testkit.RedisServer;
+import sqlrec.testkit.server.RedisServer;
 
 /** Jars are swapped while requests read and write Redis, and nobody notices. */
 class SwapUnderLoadTest extends BundleFixture {

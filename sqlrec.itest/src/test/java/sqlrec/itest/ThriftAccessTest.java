@@ -17,7 +17,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import sqlrec.itest.Shell.Outcome;
-import sqlrec.testkit.Certificate;
+import sqlrec.testkit.server.Certificate;
 
 /** Logins, roles and TLS on the Thrift port, as {@code sqlrec sql --url} meets them. */
 @Timeout(300)

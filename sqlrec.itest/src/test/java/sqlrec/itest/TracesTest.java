@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.Certificate;
+import sqlrec.testkit.server.Certificate;
 
 /** The packed server sends its spans to a receiver of the test's own. */
 @Tag("heavy")

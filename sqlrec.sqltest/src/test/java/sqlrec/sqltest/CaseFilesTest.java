@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.RedisServer;
+import sqlrec.testkit.server.RedisServer;
 
 /**
  * Runs the files in {@code resources/cases}, whose form {@link Case} describes. They share one

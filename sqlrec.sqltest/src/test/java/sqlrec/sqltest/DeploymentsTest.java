@@ -27,7 +27,7 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.connector.embedded.EmbeddedConnector;
 import sqlrec.runtime.service.ModelProviders;
-import sqlrec.testkit.RedisServer;
+import sqlrec.testkit.server.RedisServer;
 
 /** Deployments through restarts, files, replicas and traffic. */
 class DeploymentsTest {

@@ -25,8 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sqlrec.api.SqlRecException;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** Sharded, pushed-down and engine-only runs of a query give the same rows, on real databases. */
 @Tag("heavy")

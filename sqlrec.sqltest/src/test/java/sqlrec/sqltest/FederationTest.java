@@ -5,18 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import sqlrec.api.Settings;
 import sqlrec.api.table.Table;
 import sqlrec.connector.fs.FileSystemConnector;
 import sqlrec.connector.mongo.MongoConnector;
-import sqlrec.testkit.RedisServer;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.RedisServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** Queries across sharded PostgreSQL, MongoDB, Redis and a Parquet file. */
 @Tag("heavy")
@@ -52,7 +54,10 @@ class FederationTest {
     Table regions =
         client.execute(
             "SELECT * FROM (VALUES ('fr', 'Europe'), ('de', 'Europe'), ('jp', 'Asia')) v (country, region)");
-    new FileSystemConnector().writeParquet(file, regions.schema(), rows -> rows.accept(regions));
+    new FileSystemConnector()
+        .path(file.toString(), Settings.of(Map.of()))
+        .writeRows(
+            regions.schema(), Map.of("format", "parquet"), false, rows -> rows.accept(regions));
     client.runScript(
         """
         CREATE TABLE orders (id BIGINT, usr INT, item INT, amount INT, PRIMARY KEY (id) NOT ENFORCED) WITH (%s);

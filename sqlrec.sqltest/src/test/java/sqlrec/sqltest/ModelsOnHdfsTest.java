@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Timeout;
 import sqlrec.api.Settings;
 import sqlrec.connector.fs.FileSystemConnector;
 import sqlrec.runtime.service.ModelFolders;
-import sqlrec.testkit.HdfsCluster;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.HdfsCluster;
+import sqlrec.testkit.server.TestServer;
 
 @Tag("heavy")
 @Timeout(600)

@@ -33,8 +33,8 @@ import sqlrec.api.dialect.Dialect;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Table;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /**
  * Compares a dialect with its own server, on each line of a file in {@code resources/dialects}.

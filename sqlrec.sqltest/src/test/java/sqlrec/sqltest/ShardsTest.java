@@ -25,9 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.table.Table;
-import sqlrec.testkit.Relay;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Relay;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** Sharded tables on PostgreSQL, as their users see them. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

@@ -32,9 +32,9 @@ import sqlrec.api.engine.DumpFile;
 import sqlrec.model.external.ExternalBackend;
 import sqlrec.platform.local.LocalPlatform;
 import sqlrec.runtime.service.ModelProviders;
-import sqlrec.testkit.PostgresDatabase;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.PostgresDatabase;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** Engines that share a catalog in PostgreSQL. */
 @Tag("heavy")

@@ -51,6 +51,8 @@ import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
+import sqlrec.testkit.server.Relay;
+import sqlrec.testkit.server.Servers;
 
 /**
  * The tests that every connector must pass, against its real store. Extend it in a JUnit test

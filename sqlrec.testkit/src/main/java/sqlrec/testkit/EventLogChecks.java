@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -12,11 +14,8 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.connector.Writable;
-import sqlrec.api.event.EventIndex;
 import sqlrec.api.event.EventLog;
 import sqlrec.api.event.EventStore;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
@@ -34,8 +33,11 @@ public final class EventLogChecks {
 
   /** A table with no key, as an event table. */
   public static TableDefinition indexed(TableDefinition table) {
-    return EventIndex.replaceAll(
-        table, List.of(new EventIndex("by_k", new IndexOrder(List.of(0), 1), Ttl.FOREVER)));
+    Map<String, String> options = new LinkedHashMap<>(table.options());
+    options.put("index.by_k.by", table.schema().name(0));
+    options.put("index.by_k.ts", table.schema().name(1));
+    return new TableDefinition(
+        table.database(), table.name(), table.schema(), table.keyColumn(), options);
   }
 
   /** Both are the same empty table of {@link #COLUMNS}, as two engines would open it. */

@@ -1,4 +1,4 @@
-/** The suite that every connector must pass, and real servers for tests. */
+/** The suite that every connector must pass, and what a vendor's own tests need beside it. */
 @NullMarked
 package sqlrec.testkit;
 

@@ -37,12 +37,12 @@ public final class FileAuthenticator implements Authenticator {
     Stream<User> users = UserFile.of(settings).read().values().stream();
     Stream<User> matching =
         switch (credentials) {
-          case Credentials.None _ -> Stream.empty();
           case Credentials.Token(String token) -> users.filter(user -> hasToken(user, token));
           case Credentials.Password(String name, String password) ->
               users
                   .filter(user -> user.caller().name().equals(name))
                   .filter(user -> hasToken(user, password) || hasPassword(user, password));
+          default -> Stream.empty();
         };
     return matching.map(User::caller).findFirst();
   }

@@ -1,9 +1,14 @@
 package sqlrec.api.catalog;
 
+import org.osgi.annotation.versioning.ProviderType;
 import sqlrec.api.connector.TableDefinition;
 
-/** What a statement declares, for a catalog that keeps its own structures and no SQL. */
-public sealed interface Declared {
+/**
+ * What a statement declares, for a catalog that keeps its own structures and no SQL. Later releases
+ * add kinds.
+ */
+@ProviderType
+public interface Declared {
   /** A database. Its comment may be empty. */
   record Database(String comment) implements Declared {}
 

@@ -1,7 +1,10 @@
 package sqlrec.api.engine;
 
-/** What a client gives to say who it is. None of them prints its secret. */
-public sealed interface Credentials {
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What a client gives to say who it is. None prints its secret. Later releases add kinds. */
+@ProviderType
+public interface Credentials {
   /** Nothing. */
   record None() implements Credentials {}
 

@@ -1,4 +1,4 @@
-/** Event tables: their indexes, and what a store offers to hold one. */
+/** What a store implements to hold event tables. */
 @Export
 @Version("1.0.0")
 @NullMarked

@@ -1,10 +1,12 @@
 package sqlrec.api.function;
 
 import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
 import sqlrec.api.table.Schema;
 
-/** What is known of a table function's argument at compile time. */
-public sealed interface Argument {
+/** What is known of a table function's argument at compile time. Later releases add kinds. */
+@ProviderType
+public interface Argument {
   /** A cache table, under the name that it was cached with. */
   record CacheTable(String name, Schema schema) implements Argument {}
 

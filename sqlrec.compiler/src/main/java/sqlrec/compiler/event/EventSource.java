@@ -1,7 +1,7 @@
 package sqlrec.compiler.event;
 
 import java.util.concurrent.CompletableFuture;
-import sqlrec.api.event.IndexOrder;
+import sqlrec.parser.event.IndexOrder;
 
 /** A stored table that can have indexes. */
 public interface EventSource {

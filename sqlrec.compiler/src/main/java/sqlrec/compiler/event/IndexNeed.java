@@ -1,12 +1,12 @@
 package sqlrec.compiler.event;
 
 import java.util.List;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.Program;
 import sqlrec.compiler.query.TableAccess;
 import sqlrec.compiler.request.DeployedQuery;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 
 /** An index that a deployment reads, and the rows that it must keep for that. */
 public record IndexNeed(TableAccess table, IndexOrder order, Ttl ttl) {

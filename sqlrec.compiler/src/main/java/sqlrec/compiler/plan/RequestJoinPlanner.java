@@ -13,8 +13,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.Schema;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.analysis.feature.FeatureWindows;
@@ -23,6 +21,8 @@ import sqlrec.compiler.expression.KernelCompiler;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.operator.RowOrder;
 import sqlrec.compiler.request.IndexedLastJoin;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 
 /** Plans one {@code LAST JOIN} of a deployment, so that it scans no table. */
 final class RequestJoinPlanner {

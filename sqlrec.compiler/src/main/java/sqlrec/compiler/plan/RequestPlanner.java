@@ -20,8 +20,6 @@ import org.apache.calcite.util.ImmutableBitSet;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.Spelling;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.compiler.analysis.feature.FeatureWindows;
 import sqlrec.compiler.analysis.feature.LastJoin;
 import sqlrec.compiler.event.IndexNeed;
@@ -33,6 +31,8 @@ import sqlrec.compiler.query.TableAccess;
 import sqlrec.compiler.request.DeployedQuery;
 import sqlrec.compiler.request.EachRequestRow;
 import sqlrec.compiler.request.Fed;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 import sqlrec.parser.statement.DeployOptions;
 
 /**

@@ -10,8 +10,6 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.Schema;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.analysis.feature.FeatureWindows;
@@ -20,6 +18,8 @@ import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.request.FrameCalls;
 import sqlrec.compiler.request.History;
 import sqlrec.compiler.request.RequestWindows;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 import sqlrec.parser.feature.FeatureFrame;
 
 /** Plans the feature windows of one {@code SELECT} for a request's rows. */

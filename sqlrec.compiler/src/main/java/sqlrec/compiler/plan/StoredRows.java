@@ -18,8 +18,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
 import sqlrec.compiler.analysis.PackFunction;
@@ -31,6 +29,8 @@ import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.query.TableAccess;
 import sqlrec.compiler.request.Fed;
 import sqlrec.compiler.request.History;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 
 /** Plans expressions on the stored rows behind one table of a window, or a join's right side. */
 final class StoredRows {

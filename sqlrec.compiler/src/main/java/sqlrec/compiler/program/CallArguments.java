@@ -33,6 +33,7 @@ public final class CallArguments implements Arguments {
               String value = variables.apply(variable.name());
               yield value == null ? variable.fallback() : value;
             }
+            default -> throw new IllegalArgumentException("not an argument: " + arguments.get(i));
           };
     }
     return new CallArguments(values);

@@ -3,12 +3,12 @@ package sqlrec.compiler.request;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import sqlrec.api.event.IndexOrder;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.event.Timeline;
 import sqlrec.compiler.event.Timelines;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.operator.QueryRun;
+import sqlrec.parser.event.IndexOrder;
 
 /**
  * The stored rows behind a window or a join: where they are found, and what is computed from them.

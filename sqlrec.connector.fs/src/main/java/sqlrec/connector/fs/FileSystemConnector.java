@@ -6,7 +6,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
@@ -18,12 +17,9 @@ import sqlrec.api.connector.Connector;
 import sqlrec.api.connector.ConnectorContext;
 import sqlrec.api.connector.FileAccess;
 import sqlrec.api.connector.FilePath;
-import sqlrec.api.connector.ParquetExport;
 import sqlrec.api.connector.RemoteFolders;
 import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.table.Schema;
-import sqlrec.api.table.Table;
 import sqlrec.connector.fs.format.CsvFile;
 import sqlrec.connector.fs.format.CsvOptions;
 import sqlrec.connector.fs.format.JsonFile;
@@ -33,13 +29,11 @@ import sqlrec.connector.fs.location.HdfsFolder;
 import sqlrec.connector.fs.location.LocalFiles;
 import sqlrec.connector.fs.location.Location;
 import sqlrec.connector.fs.parquet.ParquetFile;
-import sqlrec.connector.fs.parquet.ParquetOutput;
 import sqlrec.connector.fs.time.TimeOptions;
 
 /** The {@code filesystem} connector. The engine holds the rows, and writes never reach a file. */
 @Component
-public final class FileSystemConnector
-    implements Connector, FileAccess, ParquetExport, RemoteFolders {
+public final class FileSystemConnector implements Connector, FileAccess, RemoteFolders {
   private static final Setting<String> PATH =
       Setting.text("path", "", "A file or a folder of files");
   private static final Setting<String> FORMAT =
@@ -79,14 +73,6 @@ public final class FileSystemConnector
             format(path, definition),
             TimeOptions.of(definition),
             definition.schema()));
-  }
-
-  @Override
-  public long writeParquet(Path file, Schema schema, Consumer<Consumer<Table>> rows) {
-    long[] count = {0};
-    new LocalPath(file)
-        .replace(out -> count[0] = new ParquetOutput(file.toString(), schema).writeTo(out, rows));
-    return count[0];
   }
 
   @Override

@@ -22,10 +22,10 @@ import org.junit.jupiter.api.Test;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.table.Table;
 import sqlrec.testkit.Capability;
-import sqlrec.testkit.HdfsCluster;
 import sqlrec.testkit.Rows;
 import sqlrec.testkit.TestContext;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.HdfsCluster;
+import sqlrec.testkit.server.TestServer;
 
 /** The tests of local files again, on files that Hadoop's client has put on HDFS. */
 @Tag("heavy")

@@ -33,6 +33,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import sqlrec.api.Settings;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
@@ -185,15 +186,17 @@ class ParquetTest {
   @Test
   void batchesAreWrittenInOrderAndAreReadInBoundedOnes() {
     Path file = folder.resolve("items");
-    long count =
-        new FileSystemConnector()
-            .writeParquet(
-                file, ITEMS, out -> List.of(items(0, 7000), items(7000, 12_000)).forEach(out));
+    new FileSystemConnector()
+        .path(file.toString(), Settings.of(Map.of()))
+        .writeRows(
+            ITEMS,
+            Map.of("format", "parquet"),
+            false,
+            out -> List.of(items(0, 7000), items(7000, 12_000)).forEach(out));
     List<Table> batches = new ArrayList<>();
     new FileScan(new LocalFiles(file), ParquetFile::open, new TimeOptions(null, null, null), ITEMS)
         .scan(batches::add);
 
-    assertThat(count).isEqualTo(12_000);
     assertThat(batches).extracting(Table::rowCount).containsExactly(5000, 5000, 2000);
     assertThat(Rows.of(Table.concat(ITEMS, batches))).isEqualTo(Rows.of(items(0, 12_000)));
   }
@@ -208,7 +211,11 @@ class ParquetTest {
           throw failure;
         };
 
-    assertThatThrownBy(() -> new FileSystemConnector().writeParquet(file, ITEMS, failing))
+    assertThatThrownBy(
+            () ->
+                new FileSystemConnector()
+                    .path(file.toString(), Settings.of(Map.of()))
+                    .writeRows(ITEMS, Map.of("format", "parquet"), false, failing))
         .isSameAs(failure);
     assertThat(folder.toFile().list()).containsExactly("items");
     assertThat(load(ITEMS, file)).isEqualTo(Rows.of(items(0, 1)));

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import sqlrec.api.Settings;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.Values;
@@ -44,7 +46,10 @@ enum SavedAs {
         Files.write(file, lines);
       }
       case PARQUET ->
-          new FileSystemConnector().writeParquet(file, rows.schema(), out -> out.accept(rows));
+          new FileSystemConnector()
+              .path(file.toString(), Settings.of(Map.of()))
+              .writeRows(
+                  rows.schema(), Map.of("format", "parquet"), false, out -> out.accept(rows));
     }
     return file;
   }

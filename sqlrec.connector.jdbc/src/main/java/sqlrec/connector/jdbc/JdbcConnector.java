@@ -14,7 +14,7 @@ import sqlrec.api.connector.ConnectorContext;
 import sqlrec.api.connector.SharedClients;
 import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.event.EventIndex;
+import sqlrec.api.event.EventStore;
 
 /** The {@code jdbc} connector. Tables that connect alike share a pool. */
 @Component
@@ -48,7 +48,7 @@ public final class JdbcConnector implements Connector {
   @Override
   public StoredTable open(TableDefinition definition, ConnectorContext context) {
     ShardOptions sharding = new ShardOptions(definition);
-    if (EventIndex.isAmong(definition.options())) {
+    if (EventStore.isAskedFor(definition.options())) {
       if (sharding.arePresent()) {
         throw new SqlRecException(ErrorCode.INVALID, "a table with an INDEX cannot be sharded");
       }

@@ -3,8 +3,8 @@ package sqlrec.connector.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static sqlrec.testkit.Rows.row;
-import static sqlrec.testkit.Servers.PASSWORD;
-import static sqlrec.testkit.Servers.USER;
+import static sqlrec.testkit.server.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.USER;
 
 import java.math.BigDecimal;
 import java.sql.Connection;

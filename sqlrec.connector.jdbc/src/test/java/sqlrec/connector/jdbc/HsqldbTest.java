@@ -17,9 +17,9 @@ import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
 import sqlrec.testkit.Rows;
-import sqlrec.testkit.Servers;
 import sqlrec.testkit.TestContext;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** A database whose driver does not come with the connector. */
 @Tag("heavy")

@@ -13,9 +13,9 @@ import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.testkit.EventLogChecks;
 import sqlrec.testkit.Rows;
-import sqlrec.testkit.Servers;
 import sqlrec.testkit.TestContext;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 class JdbcEventsTest {
   @Test

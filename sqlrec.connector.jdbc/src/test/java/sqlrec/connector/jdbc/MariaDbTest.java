@@ -16,8 +16,8 @@ import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.testkit.Rows;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 @Tag("heavy")
 class MariaDbTest extends DatabaseSuite {

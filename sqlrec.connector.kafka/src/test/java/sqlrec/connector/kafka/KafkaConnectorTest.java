@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static sqlrec.testkit.Rows.row;
-import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.PASSWORD;
 
 import java.nio.ByteBuffer;
 import java.security.Security;
@@ -44,10 +44,10 @@ import sqlrec.codec.json.RowReader;
 import sqlrec.testkit.Capability;
 import sqlrec.testkit.ConnectorSuite;
 import sqlrec.testkit.Eventually;
-import sqlrec.testkit.KafkaBroker;
 import sqlrec.testkit.Rows;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.KafkaBroker;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 @Tag("heavy")
 class KafkaConnectorTest extends ConnectorSuite {

@@ -24,7 +24,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicInteger;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.TestServer;
 
 /** Stands before Milvus Lite, which takes anyone, and refuses reads as a full Milvus does. */
 final class Doorkeeper extends MilvusServiceGrpc.MilvusServiceImplBase

@@ -43,9 +43,9 @@ import sqlrec.api.table.Table;
 import sqlrec.api.table.TypeKind;
 import sqlrec.testkit.Capability;
 import sqlrec.testkit.ConnectorSuite;
-import sqlrec.testkit.MilvusLite;
 import sqlrec.testkit.Rows;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.MilvusLite;
+import sqlrec.testkit.server.TestServer;
 
 @Tag("heavy")
 class MilvusConnectorTest extends ConnectorSuite {

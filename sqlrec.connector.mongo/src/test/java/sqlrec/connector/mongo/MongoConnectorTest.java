@@ -37,8 +37,8 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.testkit.ConnectorSuite;
 import sqlrec.testkit.Rows;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 @Tag("heavy")
 class MongoConnectorTest extends ConnectorSuite {

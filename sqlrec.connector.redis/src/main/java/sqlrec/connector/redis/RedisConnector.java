@@ -15,7 +15,7 @@ import sqlrec.api.connector.Connector;
 import sqlrec.api.connector.ConnectorContext;
 import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.event.EventIndex;
+import sqlrec.api.event.EventStore;
 import sqlrec.connector.redis.client.Cluster;
 import sqlrec.connector.redis.client.Keyspace;
 import sqlrec.connector.redis.client.Server;
@@ -59,7 +59,7 @@ public final class RedisConnector implements Connector {
   public StoredTable open(TableDefinition definition, ConnectorContext context) {
     RedisOptions options = optionsOf(definition);
     Place place = new Place(options.address(), options.isCluster());
-    if (EventIndex.isAmong(definition.options())) {
+    if (EventStore.isAskedFor(definition.options())) {
       return new RedisEvents(definition, () -> acquire(place), () -> release(place));
     }
     Keys keys = new Keys(definition);

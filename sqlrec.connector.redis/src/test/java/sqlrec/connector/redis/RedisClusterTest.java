@@ -2,7 +2,7 @@ package sqlrec.connector.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.PASSWORD;
 
 import io.lettuce.core.cluster.SlotHash;
 import java.io.IOException;
@@ -17,9 +17,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import sqlrec.testkit.Eventually;
-import sqlrec.testkit.RedisCluster;
-import sqlrec.testkit.RedisProcess;
 import sqlrec.testkit.Rows;
+import sqlrec.testkit.server.RedisCluster;
+import sqlrec.testkit.server.RedisProcess;
 
 @Tag("heavy")
 @Timeout(240)

@@ -42,8 +42,8 @@ import sqlrec.api.table.TableBuilder;
 import sqlrec.lib.netty.EventLoops;
 import sqlrec.portable.redis.Security;
 import sqlrec.portable.redis.ServerAddress;
-import sqlrec.testkit.RedisProcess;
-import sqlrec.testkit.RedisServer;
+import sqlrec.testkit.server.RedisProcess;
+import sqlrec.testkit.server.RedisServer;
 
 @Timeout(60)
 class RedisConnectorTest {

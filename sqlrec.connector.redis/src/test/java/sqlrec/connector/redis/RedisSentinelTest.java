@@ -2,8 +2,8 @@ package sqlrec.connector.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static sqlrec.testkit.RedisProcess.SENTINEL_PASSWORD;
-import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.server.RedisProcess.SENTINEL_PASSWORD;
+import static sqlrec.testkit.server.Servers.PASSWORD;
 
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -16,9 +16,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.Certificate;
 import sqlrec.testkit.Eventually;
-import sqlrec.testkit.RedisProcess;
+import sqlrec.testkit.server.Certificate;
+import sqlrec.testkit.server.RedisProcess;
 
 /** Every server here asks for a password, and for TLS with a client's certificate. */
 @Tag("heavy")

@@ -2,7 +2,7 @@ package sqlrec.flink.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static sqlrec.flink.redis.RedisTablesTest.CLICKS;
-import static sqlrec.testkit.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.PASSWORD;
 
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -11,9 +11,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import sqlrec.testkit.Certificate;
-import sqlrec.testkit.RedisCluster;
-import sqlrec.testkit.RedisProcess;
+import sqlrec.testkit.server.Certificate;
+import sqlrec.testkit.server.RedisCluster;
+import sqlrec.testkit.server.RedisProcess;
 
 /** Every server here asks for a password, and for TLS with a client's certificate. */
 @Tag("heavy")

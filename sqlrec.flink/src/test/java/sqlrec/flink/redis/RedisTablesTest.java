@@ -24,9 +24,9 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.flink.Cells;
 import sqlrec.flink.EngineTables;
-import sqlrec.testkit.RedisServer;
-import sqlrec.testkit.Relay;
 import sqlrec.testkit.Rows;
+import sqlrec.testkit.server.RedisServer;
+import sqlrec.testkit.server.Relay;
 
 class RedisTablesTest {
   static final Schema CLICKS =

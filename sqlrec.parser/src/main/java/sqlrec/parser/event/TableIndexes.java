@@ -13,8 +13,6 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.Position;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
-import sqlrec.api.event.EventIndex;
-import sqlrec.api.event.Ttl;
 import sqlrec.parser.grammar.Lexeme;
 import sqlrec.parser.grammar.Lexer;
 import sqlrec.parser.statement.IndexClause;

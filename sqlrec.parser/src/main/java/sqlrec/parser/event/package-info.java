@@ -1,4 +1,7 @@
-/** The statements of event tables and deployments. Their words are no keywords anywhere else. */
+/**
+ * The statements of event tables and deployments, and the indexes that they declare. Their words
+ * are no keywords anywhere else.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

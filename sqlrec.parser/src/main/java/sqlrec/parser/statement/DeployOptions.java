@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.Position;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.event.TimeSpans;
+import sqlrec.parser.event.TimeSpans;
 
 /**
  * The {@code OPTIONS} of {@code DEPLOY}.

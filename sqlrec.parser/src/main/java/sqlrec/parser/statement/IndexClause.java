@@ -3,9 +3,9 @@ package sqlrec.parser.statement;
 import java.util.List;
 import sqlrec.api.Position;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.event.EventIndex;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.Schema;
+import sqlrec.parser.event.EventIndex;
+import sqlrec.parser.event.Ttl;
 
 /**
  * An index as it is written.

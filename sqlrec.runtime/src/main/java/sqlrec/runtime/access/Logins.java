@@ -156,9 +156,9 @@ public final class Logins {
     return new SqlRecException(
         ErrorCode.UNAUTHENTICATED,
         switch (credentials) {
-          case Credentials.None _ -> "this server needs a token, or a user and password";
           case Credentials.Token _ -> "the token is wrong or revoked";
           case Credentials.Password _ -> "the user or the password is wrong";
+          default -> "this server needs a token, or a user and password";
         });
   }
 }

@@ -10,14 +10,14 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.event.EventIndex;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.compiler.event.IndexNeed;
+import sqlrec.parser.event.EventIndex;
+import sqlrec.parser.event.Ttl;
 import sqlrec.runtime.event.Retention;
 
 /** What a deployment changes in its tables' indexes. It never makes a table keep less. */

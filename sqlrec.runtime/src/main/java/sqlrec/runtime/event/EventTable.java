@@ -14,14 +14,14 @@ import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.event.EventIndex;
 import sqlrec.api.event.EventLog;
 import sqlrec.api.event.EventStore;
-import sqlrec.api.event.IndexOrder;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.event.EventSource;
 import sqlrec.compiler.event.Timeline;
 import sqlrec.compiler.event.Timelines;
+import sqlrec.parser.event.EventIndex;
+import sqlrec.parser.event.IndexOrder;
 import sqlrec.runtime.isolation.Dependency;
 
 /** What the engine adds to a store's log: indexes, and rows that expire. Safe for any thread. */

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.event.EventLog;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.event.Timeline;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 
 /** Tells which of a table's rows have expired, and removes them. Its methods may block. */
 final class Expiry {

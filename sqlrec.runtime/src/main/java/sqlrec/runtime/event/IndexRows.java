@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import sqlrec.api.event.EventLog;
-import sqlrec.api.event.IndexOrder;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.event.Timeline;
 import sqlrec.compiler.event.Timelines;
+import sqlrec.parser.event.IndexOrder;
 
 /** An index's rows as of some point in a table's log. One thread changes it, and any may read. */
 final class IndexRows {

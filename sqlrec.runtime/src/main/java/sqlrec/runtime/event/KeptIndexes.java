@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.event.EventIndex;
-import sqlrec.api.event.IndexOrder;
+import sqlrec.parser.event.EventIndex;
+import sqlrec.parser.event.IndexOrder;
 
 /** Hands a table's indexes from one of its versions to the next, if both have the same rows. */
 public final class KeptIndexes {

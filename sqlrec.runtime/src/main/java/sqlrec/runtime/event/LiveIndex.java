@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.event.EventLog;
-import sqlrec.api.event.IndexOrder;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
+import sqlrec.parser.event.IndexOrder;
 
 /**
  * An index that follows its table's log. Filling it is only the first catching up, so writes go on

@@ -3,10 +3,10 @@ package sqlrec.runtime.event;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.event.Timelines;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 
 /**
  * A retention that one time column decides, so that a row tells by itself whether it has expired.

@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.event.EventIndex;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.event.Timeline;
+import sqlrec.parser.event.EventIndex;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 
 /** The TTL of each of a table's indexes. A row lives as long as any of them keeps it. */
 public record Retention(Map<IndexOrder, Ttl> ttls) {

@@ -14,7 +14,6 @@ import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.function.TableCall;
-import sqlrec.api.table.DistinctFootprint;
 import sqlrec.api.table.Footprint;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.program.CallArguments;
@@ -23,6 +22,7 @@ import sqlrec.compiler.program.Callee;
 import sqlrec.compiler.program.Reshape;
 import sqlrec.runtime.isolation.Quota;
 import sqlrec.runtime.isolation.Shadows;
+import sqlrec.runtime.limits.DistinctFootprint;
 import sqlrec.runtime.trace.OpenSpan;
 
 /** Carries out one {@code CALL}: plainly, in chunks, or in the background. */

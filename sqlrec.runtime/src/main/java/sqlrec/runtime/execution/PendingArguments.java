@@ -1,11 +1,11 @@
 package sqlrec.runtime.execution;
 
 import sqlrec.api.function.Argument;
-import sqlrec.api.table.DistinctFootprint;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.program.CallArguments;
 import sqlrec.compiler.program.CallSite;
+import sqlrec.runtime.limits.DistinctFootprint;
 import sqlrec.runtime.limits.RequestBudget;
 
 /** Pays for the tables of an {@code ASYNC} call, which outlive its caller's budget. */

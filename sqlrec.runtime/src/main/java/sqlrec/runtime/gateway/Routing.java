@@ -12,7 +12,7 @@ import sqlrec.api.Spelling;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Definition;
-import sqlrec.api.event.EventIndex;
+import sqlrec.api.event.EventStore;
 import sqlrec.api.table.Table;
 import sqlrec.parser.outline.Outline;
 import sqlrec.parser.outline.TableUse;
@@ -42,7 +42,8 @@ public record Routing(SqlText text, Passage passage, Set<String> cacheTables) {
     boolean isInSet = passage.remote().isInSet();
     return switch (statement) {
       case Statement.ForFlink flink -> passage.pass(flink);
-      case Statement.CreateTable create when EventIndex.isAmong(create.options()) -> inEngine.get();
+      case Statement.CreateTable create when EventStore.isAskedFor(create.options()) ->
+          inEngine.get();
       case JobStatement.ShowJobs _ -> passAs("SHOW JOBS");
       case Statement.CreateTable create -> create(create, inEngine);
       case Statement.Use _ when isAway || isInSet -> passAs("USE");

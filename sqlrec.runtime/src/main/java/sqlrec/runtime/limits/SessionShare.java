@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.table.DistinctFootprint;
 import sqlrec.api.table.Table;
 import sqlrec.parser.statement.Statement;
 

@@ -3,11 +3,12 @@ package sqlrec.runtime.model;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.Spelling;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.connector.ParquetExport;
+import sqlrec.api.connector.FileAccess;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.model.ModelDefinition;
 import sqlrec.api.table.Column;
@@ -29,7 +30,7 @@ final class TrainingData {
   private final Query query;
   private final Schema written;
   private final int[] sources;
-  private final ParquetExport export;
+  private final FileAccess files;
 
   /** Throws if the table lacks a column of the model. */
   TrainingData(
@@ -48,11 +49,11 @@ final class TrainingData {
     }
     written = wanted;
     sources = written.names().stream().mapToInt(name -> find(table, name)).toArray();
-    if (!(generation.extensions().connectors().get("filesystem") instanceof ParquetExport found)) {
+    if (!(generation.extensions().connectors().get("filesystem") instanceof FileAccess found)) {
       throw new SqlRecException(
           ErrorCode.UNSUPPORTED, "training needs the connector `filesystem`, to write Parquet");
     }
-    export = found;
+    files = found;
   }
 
   /** Streams the rows to a file, and gives their number. The check comes before each batch. */
@@ -67,15 +68,25 @@ final class TrainingData {
     for (CompletableFuture<?> reads = run.fetch(); reads != null; reads = run.fetch()) {
       reads.join();
     }
-    long rows =
-        export.writeParquet(
-            file, written, batches -> run.stream(batch -> batches.accept(fitted(batch, check))));
-    if (rows == 0) {
+    LongAdder rows = new LongAdder();
+    files
+        .path(file.toString(), generation.workers().settings())
+        .writeRows(
+            written,
+            Map.of("format", "parquet"),
+            false,
+            batches ->
+                run.stream(
+                    batch -> {
+                      batches.accept(fitted(batch, check));
+                      rows.add(batch.rowCount());
+                    }));
+    if (rows.sum() == 0) {
       throw new SqlRecException(
           ErrorCode.BAD_VALUE,
           "there is nothing to train on: the table, or its WHERE, gives no rows");
     }
-    return rows;
+    return rows.sum();
   }
 
   private static int find(Schema table, String column) {

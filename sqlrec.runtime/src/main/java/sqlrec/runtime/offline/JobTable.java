@@ -9,7 +9,7 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.Filter;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.event.EventIndex;
+import sqlrec.api.event.EventStore;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.query.Matches;
@@ -122,7 +122,7 @@ final class JobTable implements TableAccess {
   /** Any other table is read where it is, until it is given offline rows. */
   private boolean hasOwnOfflineRows() {
     return TableHandle.connectorOf(online.definition()).equals("embedded")
-        || EventIndex.isAmong(online.definition().options());
+        || EventStore.isAskedFor(online.definition().options());
   }
 
   private void scan(Consumer<Consumer<Table>> inPlace, Consumer<Table> batches) {

@@ -9,10 +9,11 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.connector.FilePath;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.event.EventIndex;
+import sqlrec.api.event.EventStore;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TypeKind;
 import sqlrec.compiler.program.Program;
+import sqlrec.parser.event.EventIndex;
 import sqlrec.parser.statement.JobStatement;
 import sqlrec.parser.statement.Statement;
 import sqlrec.runtime.generation.DdlText;
@@ -177,7 +178,7 @@ final class Load implements Task {
 
   /** An embedded table refuses these some batches later, when their place is lost. */
   private void requireFinite(FilePath.Batch batch) {
-    if (isOffline || !table.canLoad() || EventIndex.isAmong(definition.options())) {
+    if (isOffline || !table.canLoad() || EventStore.isAskedFor(definition.options())) {
       return;
     }
     Table rows = batch.rows();

@@ -24,13 +24,13 @@ import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.event.EventLog;
 import sqlrec.api.event.EventStore;
-import sqlrec.api.event.IndexOrder;
-import sqlrec.api.event.Ttl;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
+import sqlrec.parser.event.IndexOrder;
+import sqlrec.parser.event.Ttl;
 import sqlrec.runtime.isolation.Dependency;
 
 /** Indexes and expiry on a log that changes at chosen moments. */

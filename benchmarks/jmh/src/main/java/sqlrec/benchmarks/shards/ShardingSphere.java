@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
-import sqlrec.testkit.Servers;
+import sqlrec.testkit.server.Servers;
 
 /** ShardingSphere-JDBC, in a class loader of its own, since it has another version of Calcite. */
 final class ShardingSphere {

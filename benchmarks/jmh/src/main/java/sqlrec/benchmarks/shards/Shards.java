@@ -1,8 +1,8 @@
 package sqlrec.benchmarks.shards;
 
 import static java.util.stream.Collectors.joining;
-import static sqlrec.testkit.Servers.PASSWORD;
-import static sqlrec.testkit.Servers.USER;
+import static sqlrec.testkit.server.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.USER;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.IntStream;
-import sqlrec.testkit.PostgresDatabase;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.PostgresDatabase;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** Four databases of one PostgreSQL server. The row with id n is in the table of number n mod 4. */
 final class Shards implements AutoCloseable {

@@ -1,7 +1,7 @@
 package sqlrec.benchmarks.stores;
 
-import static sqlrec.testkit.Servers.PASSWORD;
-import static sqlrec.testkit.Servers.USER;
+import static sqlrec.testkit.server.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.USER;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -13,8 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import sqlrec.api.connector.Connector;
 import sqlrec.connector.jdbc.JdbcConnector;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** One connection with no pool, and one statement that stays prepared. */
 final class JdbcStore implements Store {

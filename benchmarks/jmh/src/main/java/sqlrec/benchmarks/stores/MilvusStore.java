@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Map;
 import sqlrec.api.connector.Connector;
 import sqlrec.connector.milvus.MilvusConnector;
-import sqlrec.testkit.MilvusLite;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.MilvusLite;
+import sqlrec.testkit.server.TestServer;
 
 /** One {@code get} by the SDK's own client. Neither side reads the collection's vector field. */
 final class MilvusStore implements Store {

@@ -11,8 +11,8 @@ import java.util.List;
 import org.bson.Document;
 import sqlrec.api.connector.Connector;
 import sqlrec.connector.mongo.MongoConnector;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 /** One {@code $in} on an index, answered in one batch. */
 final class MongoStore implements Store {

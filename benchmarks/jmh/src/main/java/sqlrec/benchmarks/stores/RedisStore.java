@@ -14,9 +14,9 @@ import java.util.List;
 import sqlrec.api.connector.Connector;
 import sqlrec.connector.redis.RedisConnector;
 import sqlrec.lib.netty.EventLoops;
-import sqlrec.testkit.RedisCluster;
-import sqlrec.testkit.RedisServer;
-import sqlrec.testkit.Servers;
+import sqlrec.testkit.server.RedisCluster;
+import sqlrec.testkit.server.RedisServer;
+import sqlrec.testkit.server.Servers;
 
 /** Lettuce's {@code MGET}, which its cluster client splits by slot. */
 record RedisStore(

@@ -28,10 +28,10 @@ import sqlrec.api.catalog.Definition;
 import sqlrec.api.catalog.Definition.Key;
 import sqlrec.api.catalog.Definition.Kind;
 import sqlrec.testkit.Eventually;
-import sqlrec.testkit.PostgresDatabase;
-import sqlrec.testkit.Relay;
-import sqlrec.testkit.Servers;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.PostgresDatabase;
+import sqlrec.testkit.server.Relay;
+import sqlrec.testkit.server.Servers;
+import sqlrec.testkit.server.TestServer;
 
 @Tag("heavy")
 @Timeout(120)

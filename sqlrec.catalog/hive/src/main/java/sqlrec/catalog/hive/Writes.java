@@ -68,7 +68,7 @@ final class Writes {
         case Declared.Database database -> createDatabase(key, database.comment());
         case Declared.Table table -> putTable(key, table);
         case Declared.JavaFunction function -> putFunction(key, function.className());
-        case Declared.Api _ -> throw new IllegalArgumentException("a metastore keeps no API");
+        default -> throw new IllegalArgumentException("a metastore keeps no " + key.kind());
       }
     } catch (AlreadyExistsException _) {
       throw overtaken(key);

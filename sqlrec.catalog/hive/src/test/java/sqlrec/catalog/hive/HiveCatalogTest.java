@@ -42,9 +42,9 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.connector.fs.FileSystemConnector;
 import sqlrec.testkit.Eventually;
-import sqlrec.testkit.HiveMetastore;
-import sqlrec.testkit.Relay;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.HiveMetastore;
+import sqlrec.testkit.server.Relay;
+import sqlrec.testkit.server.TestServer;
 
 /** Engines on a real metastore, in which each test has a database of its own. */
 @Tag("heavy")
@@ -477,7 +477,9 @@ class HiveCatalogTest {
       rows.addRow(id);
     }
     new FileSystemConnector()
-        .writeParquet(place.resolve("part-0"), schema, batches -> batches.accept(rows.build()));
+        .path(place.resolve("part-0").toString(), Settings.of(Map.of()))
+        .writeRows(
+            schema, Map.of("format", "parquet"), false, batches -> batches.accept(rows.build()));
     Partition partition = new Partition();
     partition.setDbName(table.getDbName());
     partition.setTableName(table.getTableName());

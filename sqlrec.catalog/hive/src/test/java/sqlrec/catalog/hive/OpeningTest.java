@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import sqlrec.api.Settings;
-import sqlrec.testkit.TestServer;
+import sqlrec.testkit.server.TestServer;
 
 @Timeout(60)
 class OpeningTest {

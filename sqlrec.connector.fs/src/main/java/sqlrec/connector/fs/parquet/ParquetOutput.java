@@ -21,9 +21,8 @@ import sqlrec.api.table.Table;
 public record ParquetOutput(String name, Schema schema) {
   private static final long ROW_GROUP_BYTES = 32 << 20;
 
-  /** Gives the number of rows, and leaves the stream open. */
-  public long writeTo(OutputStream out, Consumer<Consumer<Table>> rows) throws IOException {
-    long[] count = {0};
+  /** Leaves the stream open. */
+  public void writeTo(OutputStream out, Consumer<Consumer<Table>> rows) throws IOException {
     try (ParquetWriter<ParquetRecords.Row> writer =
         new Builder(new Target(out), new ParquetRecords(schema))
             .withConf(new PlainParquetConfiguration())
@@ -41,10 +40,8 @@ public record ParquetOutput(String name, Schema schema) {
             } catch (IOException e) {
               throw unwritable(e);
             }
-            count[0] += batch.rowCount();
           });
     }
-    return count[0];
   }
 
   private SqlRecException unwritable(IOException failure) {

@@ -1,4 +1,4 @@
-package sqlrec.testkit;
+package sqlrec.testkit.server;
 
 import java.util.List;
 import java.util.Map;

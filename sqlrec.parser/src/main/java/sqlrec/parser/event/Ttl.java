@@ -1,4 +1,4 @@
-package sqlrec.api.event;
+package sqlrec.parser.event;
 
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,13 @@
-package sqlrec.api.table;
+package sqlrec.runtime.limits;
 
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.table.Column;
+import sqlrec.api.table.Footprint;
+import sqlrec.api.table.Table;
+import sqlrec.api.table.TypeKind;
 
 /**
  * The {@link Footprint} of some tables, in which a value that rows share, as after a join, counts

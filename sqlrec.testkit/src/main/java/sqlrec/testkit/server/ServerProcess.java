@@ -1,4 +1,4 @@
-package sqlrec.testkit;
+package sqlrec.testkit.server;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,7 +1,7 @@
-package sqlrec.testkit;
+package sqlrec.testkit.server;
 
 import static java.util.Objects.requireNonNull;
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import java.io.File;
 import java.io.IOException;

@@ -1,6 +1,6 @@
-package sqlrec.testkit;
+package sqlrec.testkit.server;
 
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
-package sqlrec.testkit;
+package sqlrec.testkit.server;
 
-import static sqlrec.testkit.Servers.PASSWORD;
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.Servers.PASSWORD;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sqlrec.testkit.Eventually;
 
 /**
  * A local {@code redis-server} that asks for {@link Servers#PASSWORD}. With a certificate it speaks

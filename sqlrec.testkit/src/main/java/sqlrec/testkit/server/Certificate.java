@@ -1,4 +1,4 @@
-package sqlrec.testkit;
+package sqlrec.testkit.server;
 
 import java.io.IOException;
 import java.nio.file.Files;

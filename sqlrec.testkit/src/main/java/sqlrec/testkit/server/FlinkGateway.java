@@ -1,8 +1,8 @@
-package sqlrec.testkit;
+package sqlrec.testkit.server;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import java.io.File;
 import java.io.IOException;
@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import sqlrec.testkit.Eventually;
 
 /**
  * Flink's SQL Gateway with its HiveServer2 endpoint, and a MiniCluster. They run from the jars in

@@ -1,4 +1,4 @@
-package sqlrec.api.event;
+package sqlrec.parser.event;
 
 import static java.util.stream.Collectors.joining;
 
@@ -25,11 +25,6 @@ public record EventIndex(String name, IndexOrder order, Ttl ttl) {
   public static final String OPTION_PREFIX = "index.";
 
   private static final Pattern OPTION = Pattern.compile("index\\.(.+)\\.by");
-
-  /** Whether the options are those of an event table. */
-  public static boolean isAmong(Map<String, String> options) {
-    return options.keySet().stream().anyMatch(OPTION.asMatchPredicate());
-  }
 
   /**
    * A table's indexes, by name.

@@ -1,9 +1,9 @@
-package sqlrec.testkit;
+package sqlrec.testkit.server;
 
 import static java.util.Objects.requireNonNull;
-import static sqlrec.testkit.Servers.PASSWORD;
-import static sqlrec.testkit.Servers.USER;
-import static sqlrec.testkit.TestServer.LOOPBACK;
+import static sqlrec.testkit.server.Servers.PASSWORD;
+import static sqlrec.testkit.server.Servers.USER;
+import static sqlrec.testkit.server.TestServer.LOOPBACK;
 
 import java.io.IOException;
 import java.nio.file.Files;
