@@ -57,6 +57,7 @@
     <module>sqlrec.sqltest</module>
     <module>benchmarks/jmh</module>
     <module>distribution</module>
+    <module>distribution/inventory</module>
     <module>sqlrec.itest</module>
   </modules>
 
@@ -488,6 +489,33 @@
           <groupId>biz.aQute.bnd</groupId>
           <artifactId>bnd-testing-maven-plugin</artifactId>
           <version>${bnd.version}</version>
+        </plugin>
+        <!-- Only bin/package calls these three. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>none</doclint>
+            <notimestamp>true</notimestamp>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <legacyMode>true</legacyMode>
+            <bottom>SQLRec ${project.version}</bottom>
+          </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.cyclonedx</groupId>
+          <artifactId>cyclonedx-maven-plugin</artifactId>
+          <version>2.9.3</version>
+          <configuration>
+            <projectType>application</projectType>
+            <outputFormat>json</outputFormat>
+            <outputReactorProjects>false</outputReactorProjects>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

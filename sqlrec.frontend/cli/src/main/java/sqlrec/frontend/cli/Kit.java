@@ -1,7 +1,6 @@
 package sqlrec.frontend.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +20,7 @@ import sqlrec.api.SqlRecException;
  */
 record Kit(Path home) {
   private static final List<String> ARTIFACTS = List.of("sqlrec.api", "sqlrec.testkit");
+  private static final List<String> READING_AIDS = List.of("-sources.jar", "-javadoc.jar");
   private static final List<String> WRAPPER =
       List.of("mvnw", ".mvn/wrapper/maven-wrapper.properties");
 
@@ -52,15 +52,33 @@ record Kit(Path home) {
               .formatted(artifact, version);
       publish(folder, artifact + "-" + version + ".pom", pom.getBytes(UTF_8));
       publish(folder, artifact + "-" + version + ".jar", jar(artifact));
+      for (String suffix : READING_AIDS) {
+        // Only an archive has them.
+        Path aid = jars().resolve(artifact + suffix);
+        if (Files.exists(aid)) {
+          publish(folder, artifact + "-" + version + suffix, Files.readAllBytes(aid));
+        }
+      }
     }
     Files.createDirectories(project.resolve(".mvn/wrapper"));
+    Path wrapper = isInstalled() ? jars() : home;
     for (String file : WRAPPER) {
-      Files.copy(home.resolve(file), project.resolve(file), COPY_ATTRIBUTES);
+      // A copy would stay read-only if the installation is.
+      Files.write(project.resolve(file), Files.readAllBytes(wrapper.resolve(file)));
     }
+    boolean _ = project.resolve("mvnw").toFile().setExecutable(true, false);
+  }
+
+  private boolean isInstalled() {
+    return Files.isDirectory(home.resolve("kit"));
+  }
+
+  private Path jars() {
+    return home.resolve(isInstalled() ? "kit" : "distribution/target/kit");
   }
 
   private byte[] jar(String artifact) throws IOException {
-    Path jar = home.resolve("distribution/target/kit").resolve(artifact + ".jar");
+    Path jar = jars().resolve(artifact + ".jar");
     if (!Files.isRegularFile(jar)) {
       throw new SqlRecException(ErrorCode.NOT_FOUND, "this installation lacks " + jar);
     }
