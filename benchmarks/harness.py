@@ -37,7 +37,7 @@ def serving(command: list[str], port: int, folder: Path, **settings: str) -> Ite
             while not listens(port):
                 if process.poll() is not None:
                     sys.exit(f"{command[0]} did not start:\n{log.read_text()}")
-                time.sleep(0.1)
+                time.sleep(0.01)
             yield process
         finally:
             process.terminate()
@@ -56,6 +56,11 @@ def post(url: str, body: object, timeout: int = 60) -> Any:
 def cpu_seconds(process: Process) -> float:
     user, system = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def resident_megabytes(process: Process) -> float:
+    pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def load(
@@ -84,13 +89,12 @@ def load(
     requests, failed, micros, median, p99 = map(float, report.split()[-5:])
     if failed or not requests:
         sys.exit(f"requests failed:\n{report}")
-    resident_pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
     return {
         "requests per second": requests / micros * 1e6,
         "CPU per request, ms": (cpu_seconds(process) - before) / requests * 1e3,
         "p50, ms": median / 1e3,
         "p99, ms": p99 / 1e3,
-        "resident memory, MB": resident_pages * os.sysconf("SC_PAGE_SIZE") / 2**20,
+        "resident memory, MB": resident_megabytes(process),
     }
 
 
