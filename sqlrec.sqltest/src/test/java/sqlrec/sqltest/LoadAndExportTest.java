@@ -22,7 +22,8 @@ class LoadAndExportTest extends OfflineFixture {
         "'~/x.parquet'",
         "'~/x.jsonl'",
         "'~/x' OPTIONS(format='parquet')",
-        "'~/x/' OPTIONS(delimiter='|', quote='#', null_value='NA', header=false)"
+        "'~/x/' OPTIONS(delimiter='|', quote='#', null_value='NA', header=false)",
+        "'~/x.csv' OPTIONS(delimiter='::')"
       })
   void whatIsExportedLoadsBackTheSame(String target) {
     run("CREATE TABLE a " + COLUMNS + "; CREATE TABLE b " + COLUMNS);
@@ -31,7 +32,7 @@ class LoadAndExportTest extends OfflineFixture {
         INSERT INTO a VALUES
           ('a,"b"|#', -1, 0.1, 12.5, TRUE, DATE '2024-02-01', TIMESTAMP '2024-02-01 03:04:05.678', ARRAY['x,y']);
         INSERT INTO a (s) VALUES (''), ('null'), ('NA'), (' '), ('two
-        lines'), ('名'), (NULL)""");
+        lines'), ('名'), ('a:'), (':'), (':a::b'), (NULL)""");
 
     run(
         "SELECT * FROM a INTO OUTFILE "
@@ -39,7 +40,7 @@ class LoadAndExportTest extends OfflineFixture {
             + "; LOAD DATA INFILE "
             + target.replaceFirst("^('.*?')", "$1 INTO TABLE b"));
 
-    assertThat(run("SELECT * FROM b")).hasSize(8).isEqualTo(run("SELECT * FROM a"));
+    assertThat(run("SELECT * FROM b")).hasSize(11).isEqualTo(run("SELECT * FROM a"));
   }
 
   @Test
@@ -174,7 +175,7 @@ class LoadAndExportTest extends OfflineFixture {
           LOAD DATA INFILE 'f' INTO TABLE nope # nope
           LOAD DATA INFILE 's3://b/f' INTO TABLE t # s3://, which is not supported
           LOAD DATA INFILE 'f' INTO TABLE t OPTIONS(delimeter=';') # no option `delimeter`
-          LOAD DATA INFILE 'f' INTO TABLE t OPTIONS(delimiter=';;') # expected one character
+          LOAD DATA INFILE 'f' INTO TABLE t OPTIONS(quote=';;') # expected one character
           LOAD DATA INFILE 'f' INTO TABLE t OPTIONS(mode='merge') # mode is 'merge'
           LOAD DATA INFILE 'f' INTO TABLE t OPTIONS(format='orc') # 'orc' is not supported
           LOAD DATA INFILE 'f' INTO TABLE t OPTIONS(header=true, HEADER=false) # given twice

@@ -50,6 +50,7 @@ class FileSystemConnectorTest {
       textBlock =
           """
       id;title/1;a              | 1 | set 'csv.field-delimiter' = ';'
+      id::title/1::a            | 1 | set 'csv.field-delimiter' = '::'
       Items of May/id,title/1,a | 1 | set 'csv.skip-lines' if a title
       Items,May/id,title/1,a    | 2 | set 'csv.skip-lines' = '1'
       1,a/2,b                   | 1 | set 'csv.header' = 'false'
@@ -90,6 +91,16 @@ class FileSystemConnectorTest {
                 ""))
         .containsExactly(List.of(1L, "\"Heat\" II"), List.of(2L, "Misérables"));
     assertThatThrownBy(() -> load(ITEMS, file)).hasMessageContainingAll("line 2", "'csv.charset'");
+  }
+
+  @Test
+  void aDelimiterMayHaveSeveralCharacters() throws IOException {
+    String file = write("movies.dat", "id::title\n1::Alien: Resurrection\n2:::-)\n3::End:");
+
+    assertThat(load(ITEMS, file, "csv.field-delimiter", "::"))
+        .containsExactly(List.of(1L, "Alien: Resurrection"), List.of(2L, ":-)"), List.of(3L, "End:"));
+    assertThatThrownBy(() -> open(ITEMS, file, "csv.field-delimiter", "\",\""))
+        .hasMessageContaining("must not hold the 'csv.quote-character'");
   }
 
   @Test

@@ -17,7 +17,7 @@ import sqlrec.api.table.TypeKind;
  * @param byName whether a header named the columns
  */
 record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, boolean byName) {
-  private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
+  private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|", "::");
   private static final int LONGEST_SHOWN = 120;
 
   static CsvColumns of(CsvCells cells, List<String> first) {
@@ -111,13 +111,13 @@ record CsvColumns(Schema schema, CsvOptions options, int[] fields, int width, bo
 
   /** Names another delimiter under which the row would make sense, if there is one. */
   private String delimiterAdvice(List<String> row) {
-    String line = String.join(String.valueOf(options.delimiter()), row).replace("\"", "");
-    for (char other : USUAL_DELIMITERS) {
-      List<String> split = List.of(line.split(Pattern.quote(String.valueOf(other)), -1));
-      if (other != options.delimiter()
+    String line = String.join(options.delimiter(), row).replace("\"", "");
+    for (String other : USUAL_DELIMITERS) {
+      List<String> split = List.of(line.split(Pattern.quote(other), -1));
+      if (!other.equals(options.delimiter())
           && split.size() > 1
           && (namedColumns(schema, split) > 0 || (split.size() == width && row.size() != width))) {
-        return "; set 'csv.field-delimiter' = '" + (other == '\t' ? "\\t" : other) + "'";
+        return "; set 'csv.field-delimiter' = '" + other.replace("\t", "\\t") + "'";
       }
     }
     return "";

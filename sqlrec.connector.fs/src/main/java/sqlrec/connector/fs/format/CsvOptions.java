@@ -10,7 +10,7 @@ import sqlrec.api.connector.TableDefinition;
 
 /** How a table's CSV files are written. */
 public record CsvOptions(
-    char delimiter,
+    String delimiter,
     char quote,
     Charset charset,
     boolean hasHeader,
@@ -21,9 +21,9 @@ public record CsvOptions(
   /** Unicode sets this code point aside, so no text holds it. */
   private static final char NO_QUOTE = '\uFFFF';
 
-  private static final Setting<Character> DELIMITER =
+  private static final Setting<String> DELIMITER =
       new Setting<>(
-          "csv.field-delimiter", ",", CsvOptions::parseCharacter, "What separates fields");
+          "csv.field-delimiter", ",", CsvOptions::parseDelimiter, "What separates fields");
   private static final Setting<Character> QUOTE =
       new Setting<>(
           "csv.quote-character",
@@ -67,15 +67,23 @@ public record CsvOptions(
             definition.option(NULL_LITERAL),
             definition.option(QUOTED_IS_TEXT),
             point.isEmpty() ? null : point.charAt(0));
-    if (options.delimiter == options.quote) {
+    if (options.delimiter.indexOf(options.quote) >= 0) {
       throw new SqlRecException(
-          ErrorCode.BAD_SETTING, "'csv.field-delimiter' and 'csv.quote-character' must differ");
+          ErrorCode.BAD_SETTING, "'csv.field-delimiter' must not hold the 'csv.quote-character'");
     }
     return options;
   }
 
   boolean hasQuote() {
     return quote != NO_QUOTE;
+  }
+
+  private static String parseDelimiter(String text) {
+    if (text.isEmpty() || text.contains("\n") || text.contains("\r")) {
+      throw new IllegalArgumentException(
+          "expected one character or more, with no line break, or \\t for a tab");
+    }
+    return text.replace("\\t", "\t");
   }
 
   private static char parseCharacter(String text) {

@@ -38,7 +38,7 @@ public record CsvOutput(Schema schema, CsvOptions options) implements TextOutput
     StringBuilder line = new StringBuilder();
     for (int column = 0; column < schema.size(); column++) {
       line.append(field.apply(column))
-          .append(column + 1 < schema.size() ? options.delimiter() : '\n');
+          .append(column + 1 < schema.size() ? options.delimiter() : "\n");
     }
     return line.toString();
   }
@@ -56,8 +56,9 @@ public record CsvOutput(Schema schema, CsvOptions options) implements TextOutput
   }
 
   private String field(String text, int column) {
+    // The end of a value can start a delimiter of several characters, as "a:" does before "::".
     boolean breaksRow =
-        text.indexOf(options.delimiter()) >= 0
+        (text + options.delimiter()).indexOf(options.delimiter()) < text.length()
             || text.indexOf('\n') >= 0
             || text.indexOf('\r') >= 0;
     if (!options.hasQuote()) {
