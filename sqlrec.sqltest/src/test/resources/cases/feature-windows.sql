@@ -146,3 +146,22 @@ WINDOW a AS (ORDER BY ts ROWS 1 PRECEDING), b AS (ORDER BY ts ROWS 1 PRECEDING);
 SELECT bigint('7') == int(7.5), string(id), CAST(date('2024-01-02') AS TIMESTAMP(3)) > timestamp(ts), bool('true')
 FROM clicks WHERE id = 1 WINDOW w AS (ORDER BY ts);
 -- rows: [[true, "1", true, true]]
+
+-- case: an outer query reads what an empty frame gives
+SELECT n, total, listed, text, bag, listed IS NULL, text IS NULL, bag IS NULL, sum(n) OVER (ORDER BY ts ROWS_RANGE 1s PRECEDING) FROM (
+  SELECT ts, count(*) OVER w AS n, sum(ts) OVER w AS total, array_agg(ts) OVER w AS listed, listagg('a') OVER w AS text, collect(ts) OVER w AS bag
+  FROM (VALUES (1)) AS v (ts) WINDOW w AS (ORDER BY ts ROWS_RANGE 1s PRECEDING EXCLUDE CURRENT_ROW)) WHERE n < 1;
+-- rows: [[0, null, null, null, null, true, true, true, 0]]
+
+-- case: OVER after a scalar function belongs to each aggregate in it
+CACHE TABLE sales AS SELECT * FROM (VALUES (1, 10), (2, 30)) AS v (ts, price);
+SELECT if_null(at(price, 1), 0) OVER w, identity(price + sum(price) / count_where(price, ts > 0)) OVER w,
+  abs(-sum(price)) OVER (ORDER BY ts) FROM sales WINDOW w AS (ORDER BY ts ROWS_RANGE 1s PRECEDING);
+-- rows: [[0, 20, 10], [10, 50, 40]]
+SELECT abs(price) OVER (ORDER BY ts) FROM sales;
+-- error: OVER
+
+-- case: a subquery with no alias goes by the name of its table
+CACHE TABLE sales AS SELECT * FROM (VALUES (1, 10), (2, 30)) AS v (ts, price);
+SELECT sum(sales.price) OVER w FROM (SELECT ts, 2 * price AS price FROM sales) WINDOW w AS (ORDER BY sales.ts ROWS_RANGE 1s PRECEDING);
+-- rows: [[20], [80]]

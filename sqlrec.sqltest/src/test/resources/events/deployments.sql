@@ -44,13 +44,13 @@ CREATE TABLE e (u INT, i INT, ts TIMESTAMP, INDEX by_u (KEY=u, TS=ts, TTL=1h));
 EXPLAIN DEPLOY d OPTIONS(rows_bias=5) SELECT count(*) OVER a, count(*) OVER b FROM e
   WINDOW a AS (PARTITION BY u ORDER BY ts ROWS_RANGE BETWEEN 3d PRECEDING AND CURRENT ROW),
   b AS (PARTITION BY i, u ORDER BY ts ROWS BETWEEN 10 PRECEDING AND CURRENT ROW);
--- rows: [["e", "by_u", "u", "ts", "3d", "absolute", "widen"], ["e", "index_0", "u, i", "ts", "15", "latest", "create"]]
+-- rows: [["e", "by_u", "u", "ts", "3d", "absolute", "widen", null], ["e", "index_0", "u, i", "ts", "15", "latest", "create", null]]
 SHOW DEPLOYMENTS;
 -- rows: []
 EXPLAIN DEPLOY d SELECT count(*) OVER (PARTITION BY u ORDER BY ts RANGE INTERVAL '5' MINUTE PRECEDING) FROM e;
--- rows: [["e", "by_u", "u", "ts", "1h", "absolute", "use"]]
+-- rows: [["e", "by_u", "u", "ts", "1h", "absolute", "use", null]]
 EXPLAIN DEPLOY d SELECT count(*) OVER (PARTITION BY k ORDER BY ts ROWS 2 PRECEDING) FROM t;
--- rows: [["t", "index_0", "k", "ts", null, null, "create"]]
+-- rows: [["t", "index_0", "k", "ts", null, null, "create", null]]
 DEPLOY d SELECT count(*) OVER (PARTITION BY u ORDER BY ts ROWS 2 PRECEDING) FROM e;
 SHOW CREATE TABLE e;
 -- text: TTL=\(1h, 2\), TTL_TYPE=absandlat
@@ -108,14 +108,16 @@ DEPLOY d SELECT id FROM t WHERE k IN (SELECT k FROM names);
 -- error: a subquery in an expression
 DEPLOY d SELECT sum(v) OVER (PARTITION BY k ORDER BY ts ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) FROM t;
 -- error: FOLLOWING
-DEPLOY d SELECT sum(v) OVER w FROM t WINDOW w AS (PARTITION BY upper(k) ORDER BY ts ROWS 1 PRECEDING);
+DEPLOY d SELECT sum(v) OVER w FROM t WINDOW w AS (PARTITION BY k || GET('k') ORDER BY ts ROWS 1 PRECEDING);
 -- error: the PARTITION BY of window `w`
-DEPLOY d SELECT sum(v) OVER w FROM t WINDOW w AS (PARTITION BY k ORDER BY id ROWS 1 PRECEDING);
+DEPLOY d SELECT sum(v) OVER w FROM t LAST JOIN names n ON n.k = t.k WINDOW w AS (PARTITION BY n.name ORDER BY ts ROWS 1 PRECEDING);
+-- error: the PARTITION BY of window `w`
+DEPLOY d SELECT sum(v) OVER w FROM t WINDOW w AS (PARTITION BY k ORDER BY ts + rand_integer(5) ROWS 1 PRECEDING);
 -- error: the ORDER BY of window `w`
 DEPLOY d SELECT t.id FROM t LAST JOIN names n ON n.name = t.k;
 -- error: LAST JOIN needs an index on `names`
-DEPLOY d SELECT sum(s) OVER (ORDER BY ts ROWS 1 PRECEDING) FROM (SELECT ts, sum(v) OVER (ORDER BY ts ROWS 1 PRECEDING) AS s FROM t);
--- error: a window's values are not stored
+DEPLOY d OPTIONS(long_windows='w') SELECT sum(s) OVER w FROM (SELECT ts, sum(v) OVER (ORDER BY ts ROWS 1 PRECEDING) AS s FROM t) WINDOW w AS (ORDER BY ts);
+-- error: long_windows cannot pre-aggregate window `w`
 DEPLOY d OPTIONS(long_windows='x:1d') SELECT sum(v) OVER w FROM t WINDOW w AS (ORDER BY ts);
 -- error: long_windows names `x`
 DEPLOY d OPTIONS(long_windows='w:soon') SELECT sum(v) OVER w FROM t WINDOW w AS (ORDER BY ts);
@@ -141,12 +143,13 @@ CALL d(q);
 -- case: a LAST JOIN that may pass over the newest row needs all rows
 CREATE TABLE e (k STRING, ts BIGINT, v INT, INDEX(KEY=k, TS=ts, TTL=1, TTL_TYPE=latest));
 EXPLAIN DEPLOY d SELECT e.v FROM t LAST JOIN e ORDER BY e.ts ON t.k = e.k;
--- rows: [["e", "index_0", "k", "ts", "1", "latest", "use"]]
+-- rows: [["e", "index_0", "k", "ts", "1", "latest", "use", null]]
 EXPLAIN DEPLOY d SELECT e.v FROM t LAST JOIN e ORDER BY e.v ON t.k = e.k;
--- rows: [["e", "index_1", "k", null, null, null, "create"]]
+-- rows: [["e", "index_1", "k", null, null, null, "create", "rows of `e` no longer expire: LAST JOIN may pass over any number of rows; bound its time with BETWEEN"]]
 EXPLAIN DEPLOY d SELECT f.v FROM t LAST JOIN (SELECT * FROM e WHERE v > 0) AS f ORDER BY f.ts ON t.k = f.k;
--- rows: [["e", "index_0", "k", "ts", null, null, "widen"]]
+-- rows: [["e", "index_0", "k", "ts", null, null, "widen", "rows of `e` no longer expire: LAST JOIN may pass over any number of rows; bound its time with BETWEEN"]]
 DEPLOY d SELECT e.v FROM t LAST JOIN e ORDER BY e.ts ON t.k = e.k AND e.ts <= t.ts;
+-- text: deploy success; rows of `e` no longer expire: .*, or set ROWS_BIAS
 INSERT INTO e VALUES ('a', 1000, 1), ('a', 4000, 2);
 CALL d(r);
 -- rows: [[1], [1], [null]]
@@ -157,3 +160,79 @@ DEPLOY d SELECT sum(v) OVER w FROM e WINDOW w AS (PARTITION BY k ORDER BY ts ROW
 INSERT INTO e VALUES (1, 'a', 1000, 1), (2, 'a', 3000, 2), (3, 'a', 3000, 4);
 CALL d(r);
 -- rows: [[101], [201], [300]]
+
+-- case: a LAST JOIN within a span of time, or with a bias, lets its table's rows expire
+CREATE TABLE e (k STRING, ts BIGINT, v INT, INDEX(KEY=k, TS=ts, TTL=1s));
+CREATE TABLE m (k STRING, ts TIMESTAMP, since TIMESTAMP, INDEX(KEY=k, TS=ts, TTL=1s));
+EXPLAIN DEPLOY d SELECT e.v FROM t LAST JOIN e ORDER BY e.ts ON t.k = e.k AND e.ts BETWEEN t.ts - 60000 AND t.ts AND e.v > t.v;
+-- rows: [["e", "index_0", "k", "ts", "1m", "absolute", "widen", null]]
+EXPLAIN DEPLOY d SELECT b.ts FROM m LAST JOIN m b ORDER BY b.ts ON m.k = b.k AND b.ts < m.ts AND m.ts - INTERVAL '30' DAY <= b.ts;
+-- rows: [["m", "index_0", "k", "ts", "30d", "absolute", "widen", null]]
+EXPLAIN DEPLOY d SELECT b.ts FROM m LAST JOIN m b ORDER BY b.ts ON m.k = b.k AND b.ts BETWEEN m.since - INTERVAL '1' DAY AND m.ts;
+-- rows: [["m", "index_0", "k", "ts", null, null, "widen", "rows of `m` no longer expire: LAST JOIN may pass over any number of rows; bound its time with BETWEEN"]]
+EXPLAIN DEPLOY d SELECT b.ts FROM m LAST JOIN m b ORDER BY b.ts ON m.k = b.k AND b.ts BETWEEN m.ts - INTERVAL '1' MONTH AND m.ts;
+-- rows: [["m", "index_0", "k", "ts", null, null, "widen", "rows of `m` no longer expire: LAST JOIN may pass over any number of rows; bound its time with BETWEEN"]]
+EXPLAIN DEPLOY d OPTIONS(ROWS_BIAS=3) SELECT e.v FROM t LAST JOIN e ORDER BY e.ts ON t.k = e.k AND e.ts <= t.ts;
+-- rows: [["e", "index_0", "k", "ts", "(1s, 4)", "absandlat", "widen", null]]
+EXPLAIN DEPLOY d OPTIONS(ROWS_BIAS=3) SELECT e.v FROM t LAST JOIN e ORDER BY e.ts ON t.k = e.k AND e.ts <= t.ts AND e.v > t.v;
+-- rows: [["e", "index_0", "k", "ts", null, null, "widen", "rows of `e` no longer expire: LAST JOIN may pass over any number of rows; bound its time with BETWEEN"]]
+EXPLAIN DEPLOY d SELECT sum(e.v) OVER w FROM t LAST JOIN e ORDER BY e.ts ON t.k = e.k AND e.ts BETWEEN t.ts - 60000 AND t.ts
+  WINDOW w AS (PARTITION BY t.k ORDER BY t.ts ROWS_RANGE 2m PRECEDING);
+-- rows: [["e", "index_0", "k", "ts", "3m", "absolute", "widen", null], ["t", "index_0", "k", "ts", null, null, "create", null]]
+
+-- case: a computed key has an index, which follows writes and holds long windows
+DEPLOY d OPTIONS(long_windows='w') SELECT sum(v) OVER w, count_where(v, v IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22)) OVER w FROM t
+  WINDOW w AS (PARTITION BY upper(k) ORDER BY ts ROWS_RANGE 1d PRECEDING);
+INSERT INTO t VALUES (6, 'A', 1, 32), (7, 'C', 1, 64);
+DELETE FROM t WHERE id = 1;
+CALL d(r);
+-- rows: [[142, 2], [242, 2], [364, 0]]
+DROP INDEX t.index_0;
+-- error: used by deployment `d`
+
+-- case: a stored row whose key cannot be computed stops no request but its own
+DEPLOY d SELECT count(*) OVER (PARTITION BY 1000 / v > 0 ORDER BY ts) FROM t;
+INSERT INTO t VALUES (6, 'a', 1, 1), (7, 'a', 1, 0), (8, 'a', 1, 1);
+CALL d(r);
+-- rows: [[7], [7], [7]]
+CACHE TABLE q AS SELECT id, k, ts, 0 AS v FROM r;
+CALL d(q);
+-- error: zero
+
+-- case: the columns of a computed key keep its rows
+CREATE TABLE e (id INT, k STRING, ts BIGINT, v INT, INDEX(KEY=k, TS=ts, TTL=1, TTL_TYPE=latest));
+EXPLAIN DEPLOY d SELECT sum(v) OVER (PARTITION BY upper(k) ORDER BY ts ROWS 2 PRECEDING), sum(v) OVER (PARTITION BY k ORDER BY ts ROWS 1 PRECEDING) FROM e;
+-- rows: [["e", "index_0", "k", "ts", "2", "latest", "widen", "in memory by UPPER(k), ts"]]
+EXPLAIN DEPLOY d SELECT sum(v) OVER (PARTITION BY k, ts / 1000 ORDER BY ts ROWS 2 PRECEDING) FROM e;
+-- rows: [["e", "index_0", "k", "ts", null, null, "widen", "rows of `e` no longer expire: a window counts rows by a key that is made from the time or a nested column; in memory by k, ts / 1000, ts"]]
+EXPLAIN DEPLOY d SELECT sum(v) OVER (PARTITION BY k ORDER BY id ROWS 2 PRECEDING) FROM e;
+-- rows: [["e", "index_1", "k", null, null, null, "create", "rows of `e` no longer expire: the time of a window is no TIMESTAMP or BIGINT column; in memory by k, id"]]
+DEPLOY d SELECT sum(v) OVER (PARTITION BY upper(k) ORDER BY ts ROWS 2 PRECEDING) FROM e;
+INSERT INTO e VALUES (1, 'a', 1000, 1), (2, 'a', 2000, 2), (3, 'A', 5000, 4), (4, 'A', 6000, 8);
+CALL d(r);
+-- rows: [[103], [203], [300]]
+
+-- case: a window reads the values of another, and their reaches add up
+DEPLOY d SELECT avg(ts - previous) OVER w FROM (SELECT k, ts, lag(ts) OVER (PARTITION BY k ORDER BY ts) AS previous FROM t)
+  WINDOW w AS (PARTITION BY k ORDER BY ts ROWS_RANGE 1s PRECEDING);
+CALL d(r);
+-- rows: [[666.6666666666666], [666.6666666666666], [null]]
+CREATE TABLE e (k STRING, ts BIGINT, v INT, INDEX(KEY=k, TS=ts, TTL=1s));
+EXPLAIN DEPLOY f SELECT max(n) OVER (PARTITION BY k ORDER BY ts ROWS_RANGE 1d PRECEDING)
+  FROM (SELECT k, ts, count(*) OVER (PARTITION BY k ORDER BY ts ROWS_RANGE 1h PRECEDING) AS n FROM e);
+-- rows: [["e", "index_0", "k", "ts", "25h", "absolute", "widen", null]]
+EXPLAIN DEPLOY f SELECT max(n) OVER (PARTITION BY k ORDER BY ts ROWS 10 PRECEDING)
+  FROM (SELECT k, ts, lag(v, 2) OVER (PARTITION BY k ORDER BY ts) AS n FROM e);
+-- rows: [["e", "index_0", "k", "ts", "(1s, 12)", "absandlat", "widen", null]]
+EXPLAIN DEPLOY f SELECT max(n) OVER (PARTITION BY k ORDER BY ts ROWS_RANGE 1d PRECEDING)
+  FROM (SELECT k, ts, lag(v, 2) OVER (PARTITION BY k ORDER BY ts) AS n FROM e);
+-- rows: [["e", "index_0", "k", "ts", null, null, "widen", "rows of `e` no longer expire: a window looks back from each row that a window reads"]]
+
+-- case: a window reads the columns of a join by primary key
+DEPLOY d SELECT count(n.name) OVER w FROM t LEFT JOIN names n ON n.k = t.k WINDOW w AS (ORDER BY t.ts ROWS 3 PRECEDING);
+DEPLOY f SELECT sum(v) OVER w FROM t JOIN names n ON n.k = t.k WINDOW w AS (ORDER BY t.ts ROWS 2 PRECEDING);
+INSERT INTO t VALUES (6, 'z', 2500, 32);
+CALL d(r);
+-- rows: [[3], [3], [2]]
+CALL f(r);
+-- rows: [[110], [210]]

@@ -1,5 +1,6 @@
 package sqlrec.compiler.analysis;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -9,7 +10,9 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.function.ScalarFunction;
 import sqlrec.compiler.Environment;
@@ -40,6 +43,18 @@ public final class OperatorTable implements SqlOperatorTable {
             FeatureAliases.names(),
             FeatureFunction.ALL.stream().map(each -> each.getName().toLowerCase(Locale.ROOT)))
         .flatMap(names -> names);
+  }
+
+  /** Whether this is the name of an aggregate or a window function. */
+  public static boolean isAggregate(String name) {
+    List<SqlOperator> found = new ArrayList<>();
+    STANDARD.lookupOperatorOverloads(
+        new SqlIdentifier(name, SqlParserPos.ZERO),
+        null,
+        SqlSyntax.FUNCTION,
+        found,
+        SqlNameMatchers.withCaseSensitive(false));
+    return found.stream().anyMatch(SqlOperator::isAggregator);
   }
 
   @Override

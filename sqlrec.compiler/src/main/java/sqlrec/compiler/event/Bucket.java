@@ -69,6 +69,11 @@ final class Bucket extends Timeline {
   }
 
   @Override
+  public long serialAt(int place) {
+    return serials[place];
+  }
+
+  @Override
   public int countBefore(long time) {
     int low = 0;
     for (int high = times.length; low < high; ) {
@@ -118,9 +123,7 @@ final class Bucket extends Timeline {
 
   @Override
   <S, C> void summarizeParts(int from, int to, Summarizer<S, C> summarizer, S into, C context) {
-    if (from < to) {
-      summarizer.addRows(into, rows, from, to, context);
-    }
+    summarizer.addRows(into, rows, from, to, context);
   }
 
   @Override

@@ -1,10 +1,9 @@
 package sqlrec.compiler.event;
 
 import java.util.concurrent.CompletableFuture;
-import sqlrec.parser.event.IndexOrder;
 
 /** A stored table that can have indexes. */
 public interface EventSource {
   /** Never blocks. The result waits while the index is filled, or catches up with writes. */
-  CompletableFuture<Timelines> timelines(IndexOrder order);
+  CompletableFuture<Timelines> timelines(Arrangement arrangement);
 }

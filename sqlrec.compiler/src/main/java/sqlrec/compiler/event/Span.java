@@ -64,6 +64,12 @@ final class Span extends Timeline {
   }
 
   @Override
+  public long serialAt(int place) {
+    int part = partOf(place);
+    return parts[part].serialAt(place - starts[part]);
+  }
+
+  @Override
   public int countBefore(long time) {
     int part = parts.length - 1;
     while (part > 0 && parts[part].firstTime() >= time) {

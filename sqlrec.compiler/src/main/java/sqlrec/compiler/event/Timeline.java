@@ -52,6 +52,8 @@ public abstract sealed class Timeline permits Bucket, Span {
 
   public abstract long timeAt(int place);
 
+  public abstract long serialAt(int place);
+
   /** How many rows are earlier than a time. */
   public abstract int countBefore(long time);
 
@@ -66,7 +68,24 @@ public abstract sealed class Timeline permits Bucket, Span {
     return time == Long.MAX_VALUE ? size() : countBefore(time + 1);
   }
 
-  /** With more rows, which are in order and whose serials are new. It takes the arrays over. */
+  /** How many rows stand before the one with this time and serial, be it here or not. */
+  public final int countBefore(long time, long serial) {
+    int low = countBefore(time);
+    for (int high = countThrough(time); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (serialAt(middle) < serial) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /**
+   * With one or more further rows, which are in order and whose serials are new. It takes the
+   * arrays over.
+   */
   public final Timeline with(Table rows, long[] times, long[] serials) {
     List<Timeline> level = merged(new Bucket.Arrivals(rows, times, serials), 0, times.length);
     while (level.size() > 1) {
@@ -81,9 +100,13 @@ public abstract sealed class Timeline permits Bucket, Span {
   /** Adds the rows between two places to a summary, whole buckets by their own summaries. */
   public final <S, C> void summarize(
       int from, int to, Summarizer<S, C> summarizer, S into, C context) {
+    if (from >= to) {
+      // Also keeps summaries off the empty timeline, which all tables share.
+      return;
+    }
     if (from <= 0 && to >= size()) {
       summarizer.merge(into, summary(summarizer, context));
-    } else if (from < to) {
+    } else {
       summarizeParts(from, to, summarizer, into, context);
     }
   }

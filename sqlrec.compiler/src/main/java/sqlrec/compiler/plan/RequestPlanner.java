@@ -22,7 +22,9 @@ import sqlrec.api.Spelling;
 import sqlrec.api.SqlRecException;
 import sqlrec.compiler.analysis.feature.FeatureWindows;
 import sqlrec.compiler.analysis.feature.LastJoin;
+import sqlrec.compiler.event.Arrangement;
 import sqlrec.compiler.event.IndexNeed;
+import sqlrec.compiler.event.Reach;
 import sqlrec.compiler.operator.Narrowing;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.operator.SlotScan;
@@ -31,8 +33,6 @@ import sqlrec.compiler.query.TableAccess;
 import sqlrec.compiler.request.DeployedQuery;
 import sqlrec.compiler.request.EachRequestRow;
 import sqlrec.compiler.request.Fed;
-import sqlrec.parser.event.IndexOrder;
-import sqlrec.parser.event.Ttl;
 import sqlrec.parser.statement.DeployOptions;
 
 /**
@@ -47,35 +47,44 @@ public final class RequestPlanner {
   final DeployOptions options;
   final TableAccess main;
 
-  /** Where the one row being computed is, if the query reads its main table twice; otherwise -1. */
+  /** Where the one row being computed is, if it can be among the stored rows; otherwise -1. */
   final int ownRowCell;
 
   private final Map<List<Object>, Integer> cells = new LinkedHashMap<>();
   private final Map<Integer, IndexNeed> needs = new LinkedHashMap<>();
   private final Set<String> windowNames = new TreeSet<>();
+  private boolean isSeenByStoredRows;
 
   /** A query for request mode, whose one input has the name and the columns of a table. */
   public record Served(Query query, TableAccess main) {}
 
-  private RequestPlanner(Planner planner, RelNode query, DeployOptions options) {
+  private RequestPlanner(
+      Planner planner, RelNode query, DeployOptions options, boolean storesOwnRow) {
     this.planner = planner;
     this.options = options;
     this.main = StoredRows.tableOf(query);
     boolean rereads = Collections.frequency(Unservable.scannedBy(query), main) > 1;
-    this.ownRowCell = rereads ? planner.state.newCell() : -1;
+    this.ownRowCell = rereads || storesOwnRow ? planner.state.newCell() : -1;
   }
 
   /** Throws, naming the clause, if the query cannot serve requests. */
   public static Served plan(RelRoot root, DeployOptions options) {
+    return plan(root, options, false);
+  }
+
+  private static Served plan(RelRoot root, DeployOptions options, boolean storesOwnRow) {
     List<RequestPlanner> made = new ArrayList<>(1);
     Query query =
         Planner.plan(
             root,
             (planner, rel) -> {
-              made.add(new RequestPlanner(planner, rel, options));
+              made.add(new RequestPlanner(planner, rel, options, storesOwnRow));
               return made.getFirst().whole(rel);
             });
     RequestPlanner request = made.getFirst();
+    if (request.isSeenByStoredRows && request.ownRowCell < 0) {
+      return plan(root, options, true);
+    }
     return new Served(
         new DeployedQuery(
             query, List.copyOf(request.needs.values()), List.copyOf(request.needs.keySet())),
@@ -83,14 +92,19 @@ public final class RequestPlanner {
   }
 
   /** Notes that an index is read, and gives the cell in which it will be. */
-  int index(TableAccess table, IndexOrder order, Ttl ttl) {
+  int index(TableAccess table, Arrangement arrangement, Reach reach) {
     planner.state.reads(table, false);
-    int cell = cells.computeIfAbsent(List.of(table, order), _ -> planner.state.newCell());
+    int cell = cells.computeIfAbsent(List.of(table, arrangement), _ -> planner.state.newCell());
     needs.merge(
         cell,
-        new IndexNeed(table, order, biased(ttl)),
-        (one, other) -> new IndexNeed(table, order, one.ttl().widenedTo(other.ttl())));
+        new IndexNeed(table, arrangement, reach.plus(options.rangeBias(), options.rowsBias())),
+        (one, other) -> new IndexNeed(table, arrangement, one.reach().widenedTo(other.reach())));
     return cell;
+  }
+
+  /** Notes that a stored row's window may hold the request's row, if this is the main table. */
+  void mayLookAhead(TableAccess table) {
+    isSeenByStoredRows |= table.equals(main);
   }
 
   /** Notes a window, and says whether it is a long one. */
@@ -105,13 +119,14 @@ public final class RequestPlanner {
       case TableScan _ -> new Prebuilt(rel, needed -> requestRows(rel, needed));
       case Project _, Filter _ -> rel.copy(rel.getTraitSet(), List.of(served(rel.getInput(0))));
       case FeatureWindows windows ->
-          new Prebuilt(rel, needed -> new RequestWindowPlanner(this, windows).plan(needed));
-      case LastJoin join -> new RequestJoinPlanner(this, join).with(served(join.getLeft()));
+          new Prebuilt(
+              rel,
+              needed ->
+                  new RequestWindowPlanner(this, windows, null)
+                      .plan(served(windows.getInput(0)), needed));
+      case LastJoin join -> new RequestJoinPlanner(this, join, null).with(served(join.getLeft()));
       case Join join when isLookup(join) ->
           join.copy(join.getTraitSet(), List.of(served(join.getLeft()), join.getRight()));
-      case Join _ ->
-          throw Unservable.because(
-              "a JOIN in a deployment must be inner or left, and on the primary key of its right table; use LAST JOIN");
       default -> throw Unservable.clause(rel);
     };
   }
@@ -125,7 +140,7 @@ public final class RequestPlanner {
             .anyMatch(equality -> equality.isOn(width + key));
   }
 
-  private static boolean isLookup(Join join) {
+  static boolean isLookup(Join join) {
     return !join.getJoinType().generatesNullsOnLeft()
         && Pushdown.storedTable(join.getRight()) != null
         && isByPrimaryKey(join.getLeft(), join.getRight(), join.getCondition());
@@ -160,13 +175,5 @@ public final class RequestPlanner {
     planner.state.explain(
         "Request rows of " + main.definition().displayName() + " " + columns.schema().names());
     return ownRowCell < 0 ? new SlotScan(INPUT, columns) : new Fed(ownRowCell, columns);
-  }
-
-  private Ttl biased(Ttl ttl) {
-    long millis = ttl.millis() == 0 ? 0 : ttl.millis() + options.rangeBias();
-    long rows = ttl.rows() == 0 ? 0 : ttl.rows() + options.rowsBias();
-    boolean isEndless =
-        millis < 0 || rows < 0 || millis > Integer.MAX_VALUE * 1000L || rows > Integer.MAX_VALUE;
-    return isEndless ? Ttl.FOREVER : new Ttl(millis, rows, false);
   }
 }

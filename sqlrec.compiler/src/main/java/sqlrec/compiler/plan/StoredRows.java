@@ -3,11 +3,11 @@ package sqlrec.compiler.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.TableScan;
@@ -17,20 +17,20 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.table.DataType;
-import sqlrec.api.table.Schema;
 import sqlrec.compiler.analysis.PackFunction;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.analysis.feature.FeatureWindows;
 import sqlrec.compiler.analysis.feature.LastJoin;
+import sqlrec.compiler.event.Arrangement;
+import sqlrec.compiler.event.Reach;
 import sqlrec.compiler.operator.Narrowing;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.query.TableAccess;
 import sqlrec.compiler.request.Fed;
 import sqlrec.compiler.request.History;
-import sqlrec.parser.event.IndexOrder;
-import sqlrec.parser.event.Ttl;
 
 /** Plans expressions on the stored rows behind one table of a window, or a join's right side. */
 final class StoredRows {
@@ -41,6 +41,12 @@ final class StoredRows {
   private final RelNode computed;
   private boolean filters;
   private boolean isStable = true;
+  private int serialCell = -1;
+
+  /** Which rows are read. The windows and joins that are computed for them start from there. */
+  private @Nullable Reading reading;
+
+  private record Reading(Arrangement arrangement, Reach reach, boolean isLookingBack) {}
 
   /** {@code user} names the window or the join in errors. */
   StoredRows(RequestPlanner request, RelNode rel, List<RexNode> expressions, String user) {
@@ -93,8 +99,8 @@ final class StoredRows {
     return type.equals(otherType) || (type.kind().isInteger() && otherType.kind().isInteger());
   }
 
-  Schema columns() {
-    return tableOf(rel).definition().schema();
+  int serialCell() {
+    return serialCell;
   }
 
   boolean filters() {
@@ -109,10 +115,17 @@ final class StoredRows {
   /**
    * Plans the reading.
    *
-   * @param keys for each column of the index's key, where its value is in the rows that ask
+   * @param askingKeys for each key that the index was given, where it is in the rows that ask
    * @param meetsOwnRow whether the request's row counts as stored, if this is the main table
+   * @param isLookingBack whether the request's row comes after all that are read, in any window by
+   *     the same time
    */
-  History history(Map<Integer, Integer> keys, int time, Ttl ttl, boolean meetsOwnRow) {
+  History history(
+      IndexKeys index,
+      List<Integer> askingKeys,
+      Reach reach,
+      boolean meetsOwnRow,
+      boolean isLookingBack) {
     TableAccess table = tableOf(rel);
     table.checkUsable();
     if (table.events() == null) {
@@ -122,17 +135,44 @@ final class StoredRows {
               + table.definition().displayName()
               + "`, which is no event table: it has a PRIMARY KEY, or is in a store and was created without INDEX");
     }
-    IndexOrder order = new IndexOrder(List.copyOf(keys.keySet()), time);
+    reading = new Reading(index.arrangement, reach, isLookingBack);
     Planner planner = request.planner;
     Operator plan = planner.state.withoutPrefetch(() -> planner.planAll(computed));
     return new History(
-        request.index(table, order, ttl),
-        order,
-        order.keys().stream().map(keys::get).toList(),
+        request.index(table, index.arrangement, index.keeping(reach, user)),
+        index.arrangement,
+        index.keyOrder.stream().map(askingKeys::get).toList(),
         fedCell,
         plan,
         filters,
-        meetsOwnRow && table.equals(request.main) ? request.ownRowCell : -1);
+        meetsOwnRow && table.equals(request.main) ? request.ownRowCell : -1,
+        serialCell);
+  }
+
+  /**
+   * The reach of a window or a join that is computed for each of these rows.
+   *
+   * @param time the column of these rows from which it measures, or -1
+   * @param sameRows its arrangement, if it reads the rows before these in their own table
+   */
+  Reach beyond(Reach inner, int time, @Nullable Arrangement sameRows, String innerUser) {
+    Reading own = requireNonNull(reading);
+    boolean addsUp =
+        inner.isAge()
+            ? own.reach().isAge() && time >= 0 && time == own.arrangement().order().time()
+            : inner.isCount() && own.reach().isCount() && own.arrangement().equals(sameRows);
+    if (addsUp) {
+      return inner.plus(own.reach().ttl().millis(), own.reach().ttl().rows());
+    }
+    return inner.ttl().isForever()
+        ? inner
+        : Reach.all(innerUser + " looks back from each row that " + user + " reads");
+  }
+
+  /** Whether the request's row is after each of these, in a window by this column. */
+  boolean precedeRequest(int time) {
+    Reading own = requireNonNull(reading);
+    return own.isLookingBack() && time >= 0 && time == own.arrangement().order().time();
   }
 
   /** Leaves out the joins and windows whose columns nothing reads: they change no row. */
@@ -160,7 +200,28 @@ final class StoredRows {
       case LastJoin join -> {
         isStable = false;
         RelNode left = overFedRows(join.getLeft(), Rewrites.identity(join.getLeft()), List.of());
-        yield over(new RequestJoinPlanner(request, join).withStored(left), expressions, conditions);
+        yield over(
+            new RequestJoinPlanner(request, join, this).withStored(left), expressions, conditions);
+      }
+      case Join join when RequestPlanner.isLookup(join) -> {
+        boolean isInner = !join.getJoinType().generatesNullsOnRight();
+        if (readsFirstInputOnly && !isInner) {
+          yield overFedRows(join.getLeft(), expressions, conditions);
+        }
+        isStable = false;
+        filters |= isInner;
+        RelNode left = overFedRows(join.getLeft(), Rewrites.identity(join.getLeft()), List.of());
+        yield over(
+            join.copy(join.getTraitSet(), List.of(left, join.getRight())), expressions, conditions);
+      }
+      case FeatureWindows windows -> {
+        isStable = false;
+        serialCell = serialCell < 0 ? request.planner.state.newCell() : serialCell;
+        RelNode below = windows.getInput(0);
+        RelNode rows = overFedRows(below, Rewrites.identity(below), List.of());
+        RequestWindowPlanner planner = new RequestWindowPlanner(request, windows, this);
+        yield over(
+            new Prebuilt(windows, needed -> planner.plan(rows, needed)), expressions, conditions);
       }
       default -> throw Unservable.clause(node);
     };
@@ -191,10 +252,11 @@ final class StoredRows {
     return !cutsText && areAlike(cast, cast.getOperands().getFirst());
   }
 
-  private static boolean isStable(RexNode expression) {
+  static boolean isStable(RexNode expression) {
     return !(expression instanceof RexCall call)
         || (call.getOperator().isDeterministic()
             && !call.getOperator().isDynamicFunction()
+            && !(call.getOperator() instanceof SubqueryOperator)
             && !(call.getOperator() instanceof PackFunction pack && mayReadRequest(pack, call))
             && call.getOperands().stream().allMatch(StoredRows::isStable));
   }

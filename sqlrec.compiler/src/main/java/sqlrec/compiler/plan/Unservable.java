@@ -13,7 +13,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
-import sqlrec.compiler.analysis.feature.FeatureWindows;
 import sqlrec.compiler.query.TableAccess;
 
 /** Says which clause keeps a query from serving requests. */
@@ -36,11 +35,9 @@ final class Unservable {
           case SetOp operation ->
               operation.kind
                   + " of queries has no one main table; to read several tables, use WINDOW w AS (UNION ...)";
-          case Join join ->
-              "this " + join.getJoinType() + " JOIN is not supported here; use LAST JOIN";
+          case Join _ ->
+              "a JOIN in a deployment must be inner or left, and on the primary key of its right table; use LAST JOIN";
           case Correlate _, Uncollect _ -> "LATERAL and UNNEST are not supported in a deployment";
-          case FeatureWindows _ ->
-              "a window's values are not stored, so another window or a LAST JOIN cannot read those of earlier rows";
           default -> "FROM must name a stored table, whose columns the requests have";
         });
   }

@@ -83,7 +83,7 @@ public record DeployedQuery(Query query, List<IndexNeed> needs, List<Integer> ce
 
     private CompletableFuture<?> open(int need) {
       return requireNonNull(needs.get(need).table().events())
-          .timelines(needs.get(need).order())
+          .timelines(needs.get(need).arrangement())
           .thenAccept(timelines -> run.set(cells.get(need), timelines));
     }
   }

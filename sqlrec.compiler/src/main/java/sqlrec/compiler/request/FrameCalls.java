@@ -32,8 +32,14 @@ public final class FrameCalls {
    * Which rows a call reads, and how.
    *
    * @param interleaves whether the rows of several tables must be added in the order of time
+   * @param isAmongPeers for a stored row's standard {@code RANGE}, which holds all rows of its time
+   *     in their order, and so the row itself
    */
-  public record Reading(FeatureFrame frame, FeatureWindows.Timeless timeless, boolean interleaves) {
+  public record Reading(
+      FeatureFrame frame,
+      FeatureWindows.Timeless timeless,
+      boolean interleaves,
+      boolean isAmongPeers) {
     /** In standard SQL, the {@code RANGE} of a row with no time is all such rows. */
     FeatureFrame frameAt(long time) {
       return timeless != FeatureWindows.Timeless.LEFT_OUT
@@ -66,33 +72,40 @@ public final class FrameCalls {
    * Writes each call's value for request rows that share their key and time.
    *
    * @param whole that key's rows in each table
+   * @param place how many rows of the last table stand before the asking ones
    */
   void evaluate(
       Table operands,
       int timeColumn,
       List<Integer> rows,
       Stretch[] whole,
+      int place,
       @Nullable Object[][] values,
       QueryRun run) {
     long mark = run.memory().working();
     long time = Timelines.timeOf(operands, timeColumn, rows.getFirst());
-    FeatureFrame frame = reading.frameAt(time);
-
+    boolean addsRow = reading.frameAt(time).holdsCurrentRow() && !reading.isAmongPeers();
     Summary[] stored =
         summarize(
-            FrameSearch.find(whole, reading, time, timeColumn, run),
+            FrameSearch.find(
+                whole,
+                reading.isAmongPeers() ? FrameSearch.AFTER_ALL : place,
+                reading,
+                time,
+                timeColumn,
+                run),
             operands.schema(),
             timeColumn,
             run);
     for (int i = 0; i < rows.size(); i++) {
       Summary[] own = stored;
-      if (frame.holdsCurrentRow() && i < rows.size() - 1) {
+      if (addsRow && i < rows.size() - 1) {
         own = fresh();
         merge(own, stored);
         run.context().charge((int) (bytes(own) / Footprint.CELL / Footprint.CELL));
       }
       for (int call = 0; call < own.length; call++) {
-        if (frame.holdsCurrentRow()) {
+        if (addsRow) {
           own[call].add(operands, rows.get(i));
         }
         values[outputs.get(call)][rows.get(i)] = own[call].result();

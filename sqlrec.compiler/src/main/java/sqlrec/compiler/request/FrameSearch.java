@@ -8,19 +8,33 @@ import sqlrec.parser.feature.FeatureFrame;
 
 /** Finds a frame's stored rows in the timelines of a window's tables, without reading them. */
 final class FrameSearch {
+  /** The place of a request's row, which no stored row of its time comes after. */
+  static final int AFTER_ALL = Integer.MAX_VALUE;
+
   private FrameSearch() {}
 
-  /** The stretches are one key's rows in each table, in the order in which ties count. */
+  /**
+   * The stretches are one key's rows in each table, in the order in which ties count. The asking
+   * row has a {@code place} in the last.
+   */
   static Stretch[] find(
-      Stretch[] whole, FrameCalls.Reading reading, long time, int timeColumn, QueryRun run) {
+      Stretch[] whole,
+      int place,
+      FrameCalls.Reading reading,
+      long time,
+      int timeColumn,
+      QueryRun run) {
     FeatureFrame frame = reading.frameAt(time);
     if (time == Timeline.NO_TIME && reading.timeless() == FeatureWindows.Timeless.LAST) {
-      return afterAllTimes(whole[0], reading.frame(), timeColumn, run);
+      return afterAllTimes(whole[0], place, reading.frame(), timeColumn, run);
     }
     Stretch[] seen = new Stretch[whole.length];
     Arrays.setAll(
         seen,
         i -> reading.timeless() == FeatureWindows.Timeless.FIRST ? whole[i] : whole[i].timed());
+    if (place != AFTER_ALL) {
+      seen[seen.length - 1] = seen[seen.length - 1].places(0, place);
+    }
     return narrow(seen, frame, time, timeColumn, run);
   }
 
@@ -28,9 +42,9 @@ final class FrameSearch {
    * For a row with no time where such rows sort last. It gives the timed rows, and then the rest.
    */
   private static Stretch[] afterAllTimes(
-      Stretch whole, FeatureFrame frame, int timeColumn, QueryRun run) {
+      Stretch whole, int place, FeatureFrame frame, int timeColumn, QueryRun run) {
     Stretch timed = whole.timed();
-    Stretch peers = whole.places(0, timed.from());
+    Stretch peers = whole.places(0, Math.min(place, timed.from()));
     if (!frame.countsRows()) {
       return frame.start() == FeatureFrame.UNBOUNDED
           ? new Stretch[] {timed, peers}

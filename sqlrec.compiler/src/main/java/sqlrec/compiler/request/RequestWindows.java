@@ -1,5 +1,7 @@
 package sqlrec.compiler.request;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -21,9 +23,12 @@ import sqlrec.compiler.operator.QueryRun;
  * Computes feature windows for each input row from the stored rows, as if it were the newest of its
  * time. Rows that share a key and a time, as a user's candidates do, read their history once.
  *
+ * @param serialCell if the input is instead one stored row, which sees only the rows before it,
+ *     where its serial is; otherwise -1
  * @param whole the input's columns, and then the calls
  */
-public record RequestWindows(Operator input, List<Window> windows, Schema whole, Narrowing output)
+public record RequestWindows(
+    Operator input, int serialCell, List<Window> windows, Schema whole, Narrowing output)
     implements Operator.Whole {
   /**
    * Calls that share a history.
@@ -31,13 +36,15 @@ public record RequestWindows(Operator input, List<Window> windows, Schema whole,
    * @param operands from the input: the keys, the time, and the calls' arguments
    * @param keysAndTime the first columns of the operands
    * @param histories in the order of rows that tie
+   * @param holdsInstances whether the last of them is of the input's own table
    */
   public record Window(
       Narrowing operands,
       List<Integer> keysAndTime,
       List<History> histories,
+      boolean holdsInstances,
       List<FrameCalls> frames) {
-    private void evaluate(Table input, @Nullable Object[][] values, QueryRun run) {
+    private void evaluate(Table input, int serialCell, @Nullable Object[][] values, QueryRun run) {
       Table rows = operands.apply(input);
       int time = keysAndTime.getLast();
       Map<Object, List<Integer>> groups = new LinkedHashMap<>();
@@ -49,8 +56,16 @@ public record RequestWindows(Operator input, List<Window> windows, Schema whole,
       for (List<Integer> group : groups.values()) {
         Stretch[] stretches = new Stretch[histories.size()];
         Arrays.setAll(stretches, i -> histories.get(i).find(rows, group.getFirst(), run));
+        int place =
+            serialCell >= 0 && holdsInstances
+                ? stretches[stretches.length - 1]
+                    .timeline()
+                    .countBefore(
+                        Timelines.timeOf(rows, time, group.getFirst()),
+                        (Long) requireNonNull(run.get(serialCell)))
+                : FrameSearch.AFTER_ALL;
         for (FrameCalls frame : frames) {
-          frame.evaluate(rows, time, group, stretches, values, run);
+          frame.evaluate(rows, time, group, stretches, place, values, run);
         }
       }
     }
@@ -69,7 +84,7 @@ public record RequestWindows(Operator input, List<Window> windows, Schema whole,
     run.memory().hold(2 * Footprint.CELL * rows.rowCount() * (whole.size() - width));
     @Nullable Object[][] values = new Object[whole.size() - width][rows.rowCount()];
     for (Window window : windows) {
-      window.evaluate(rows, values, run);
+      window.evaluate(rows, serialCell, values, run);
     }
     Column[] columns = new Column[whole.size()];
     Arrays.setAll(

@@ -42,9 +42,8 @@ record Stretch(@Nullable History history, Timeline timeline, int from, int to) {
 
   /** Hands over the wanted columns, a bucket at a time. The sink must not keep them. */
   void read(QueryRun run, Consumer<Table> sink) {
-    timeline.read(
-        from,
-        to,
+    readStored(
+        run,
         (rows, start, end) -> {
           long mark = run.memory().working();
           Table computed = compute(rows, start, end, run);
@@ -58,7 +57,7 @@ record Stretch(@Nullable History history, Timeline timeline, int from, int to) {
     run.memory().checkRows(size());
     run.memory().hold(Footprint.CELL * schema.size() * size());
     List<Table> parts = new ArrayList<>();
-    timeline.read(from, to, (rows, start, end) -> parts.add(compute(rows, start, end, run)));
+    readStored(run, (rows, start, end) -> parts.add(compute(rows, start, end, run)));
     return Table.concat(schema, parts);
   }
 
@@ -86,6 +85,17 @@ record Stretch(@Nullable History history, Timeline timeline, int from, int to) {
     Arrays.setAll(times, row -> Timelines.timeOf(rows, timeColumn, row));
     long[] serials = LongStream.rangeClosed(1, times.length).toArray();
     return new Stretch(null, Timeline.empty().with(rows, times, serials), 0, times.length);
+  }
+
+  private void readStored(QueryRun run, Timeline.RowSink sink) {
+    if (history == null || history.serialCell() < 0) {
+      timeline.read(from, to, sink);
+      return;
+    }
+    for (int place = from; place < to; place++) {
+      run.set(history.serialCell(), timeline.serialAt(place));
+      timeline.read(place, place + 1, sink);
+    }
   }
 
   private Table compute(Table rows, int start, int end, QueryRun run) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
@@ -32,15 +33,16 @@ record DeploymentEdits(Generation live, String database) {
     }
   }
 
-  Edit deploy(Statement.Deploy deploy, Caller caller) {
+  Edit deploy(Statement.Deploy deploy, Caller caller, Consumer<String> warnings) {
     String name = deploy.name().key();
     if (deploy.ifNotExists() && new Deployments(live).find(name) != null) {
       return Edit.NONE;
     }
     requireFree(deploy.name());
     List<Entry> changed = new ArrayList<>();
-    plan(deploy)
-        .changes()
+    IndexPlan plan = plan(deploy);
+    plan.warnings().forEach(warnings);
+    plan.changes()
         .forEach(
             (table, indexes) -> {
               if (mayRedefine(caller, table)) {

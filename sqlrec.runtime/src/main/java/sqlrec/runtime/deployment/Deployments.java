@@ -102,11 +102,11 @@ public record Deployments(Generation generation) {
     boolean isFilled = true;
     for (IndexNeed need : needs(deployment)) {
       EventTable table = (EventTable) requireNonNull(need.table().events());
-      String problem = table.problem(need.order());
+      String problem = table.problem(need.arrangement());
       if (!problem.isEmpty()) {
         return "failed: " + problem;
       }
-      isFilled &= table.isFilled(need.order());
+      isFilled &= table.isFilled(need.arrangement());
     }
     return isFilled ? "ready" : "filling";
   }

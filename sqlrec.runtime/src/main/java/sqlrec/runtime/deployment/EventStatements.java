@@ -2,11 +2,14 @@ package sqlrec.runtime.deployment;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.table.DataType;
@@ -40,12 +43,14 @@ public record EventStatements(
   }
 
   private Table deploy(Statement.Deploy deploy) {
-    generations.change(caller, live -> new DeploymentEdits(live, database).deploy(deploy, caller));
+    Set<String> warnings = new LinkedHashSet<>();
+    generations.change(
+        caller, live -> new DeploymentEdits(live, database).deploy(deploy, caller, warnings::add));
     Deployments deployments = new Deployments(generations.live());
     CompletableFuture<?> filled =
         CompletableFuture.allOf(
             deployments.needs(deployments.require(deploy.name())).stream()
-                .map(need -> requireNonNull(need.table().events()).timelines(need.order()))
+                .map(need -> requireNonNull(need.table().events()).timelines(need.arrangement()))
                 .toArray(CompletableFuture[]::new));
     try {
       while (deploy.options().waits() && !isOver(filled)) {
@@ -57,7 +62,9 @@ public record EventStatements(
               + deploy.name().key()
               + "` stays deployed, and answers once its indexes are filled");
     }
-    return message("deploy success");
+    return message(
+        "deploy success"
+            + warnings.stream().map(text -> "; " + text).collect(Collectors.joining()));
   }
 
   private static boolean isOver(CompletableFuture<?> work) {

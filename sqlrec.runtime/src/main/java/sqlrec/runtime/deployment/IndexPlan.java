@@ -1,6 +1,8 @@
 package sqlrec.runtime.deployment;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,6 +19,7 @@ import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.compiler.event.IndexNeed;
 import sqlrec.parser.event.EventIndex;
+import sqlrec.parser.event.IndexOrder;
 import sqlrec.parser.event.Ttl;
 import sqlrec.runtime.event.Retention;
 
@@ -24,33 +27,55 @@ import sqlrec.runtime.event.Retention;
 final class IndexPlan {
   private static final Schema COLUMNS =
       new Schema(
-          Stream.of("table", "index", "key", "ts", "ttl", "ttl_type", "action")
+          Stream.of("table", "index", "key", "ts", "ttl", "ttl_type", "action", "note")
               .map(name -> new Field(name, DataType.VARCHAR))
               .toList());
 
   private final List<Line> lines = new ArrayList<>();
 
-  /** {@code before} is null for an index that is new. */
-  private record Line(TableDefinition table, @Nullable EventIndex before, EventIndex after) {}
+  /**
+   * One index of a table.
+   *
+   * @param before null if it is new
+   * @param needs of it, and of those with computed keys whose rows it keeps
+   */
+  private record Line(
+      TableDefinition table, @Nullable EventIndex before, EventIndex after, List<IndexNeed> needs) {
+    Stream<String> warning() {
+      return Retention.of(EventIndex.of(table)).isForever()
+          ? Stream.empty()
+          : needs.stream()
+              .filter(need -> need.ttl().isForever())
+              .limit(1)
+              .map(
+                  need ->
+                      "rows of `%s` no longer expire: %s"
+                          .formatted(table.displayName(), need.reach().whyAll()));
+    }
+
+    @Nullable String note() {
+      String note =
+          Stream.concat(
+                  warning(),
+                  needs.stream()
+                      .filter(need -> need.arrangement().computed() != null)
+                      .map(need -> "in memory by " + need.arrangement().computed()))
+              .collect(joining("; "));
+      return note.isEmpty() ? null : note;
+    }
+  }
 
   IndexPlan(List<IndexNeed> needs) {
-    for (IndexNeed need : needs) {
-      TableDefinition table = need.table().definition();
-      List<EventIndex> declared = EventIndex.of(table);
-      EventIndex existing =
-          declared.stream()
-              .filter(index -> index.order().equals(need.order()))
-              .findFirst()
-              .orElse(null);
-      EventIndex wanted =
-          existing != null
-              ? new EventIndex(existing.name(), need.order(), existing.ttl().widenedTo(need.ttl()))
-              : new EventIndex(
-                  EventIndex.freeName(indexesOf(table).keySet()),
-                  need.order(),
-                  Retention.of(declared).isForever() ? Ttl.FOREVER : need.ttl());
-      lines.add(new Line(table, existing, wanted));
-    }
+    needs.stream()
+        .collect(
+            groupingBy(need -> List.of(need.table(), need.order()), LinkedHashMap::new, toList()))
+        .values()
+        .forEach(alike -> lines.add(line(alike)));
+  }
+
+  /** What a user would not expect of the changes. */
+  Stream<String> warnings() {
+    return lines.stream().flatMap(Line::warning);
   }
 
   /** The tables that change, each with all its indexes. */
@@ -74,9 +99,27 @@ final class IndexPlan {
           index.order().time() < 0 ? null : schema.name(index.order().time()),
           index.ttl().isForever() ? null : index.ttl().limits(),
           index.ttl().isForever() ? null : index.ttl().type(),
-          line.before() == null ? "create" : index.equals(line.before()) ? "use" : "widen");
+          line.before() == null ? "create" : index.equals(line.before()) ? "use" : "widen",
+          line.note());
     }
     return rows.build();
+  }
+
+  private Line line(List<IndexNeed> needs) {
+    TableDefinition table = needs.getFirst().table().definition();
+    IndexOrder order = needs.getFirst().order();
+    Ttl needed = needs.stream().map(IndexNeed::ttl).reduce(Ttl::widenedTo).orElseThrow();
+    List<EventIndex> declared = EventIndex.of(table);
+    EventIndex existing =
+        declared.stream().filter(index -> index.order().equals(order)).findFirst().orElse(null);
+    EventIndex wanted =
+        existing != null
+            ? new EventIndex(existing.name(), order, existing.ttl().widenedTo(needed))
+            : new EventIndex(
+                EventIndex.freeName(indexesOf(table).keySet()),
+                order,
+                Retention.of(declared).isForever() ? Ttl.FOREVER : needed);
+    return new Line(table, existing, wanted, needs);
   }
 
   private Map<String, EventIndex> indexesOf(TableDefinition table) {

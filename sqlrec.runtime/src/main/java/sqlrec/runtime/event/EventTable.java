@@ -17,11 +17,11 @@ import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.event.EventLog;
 import sqlrec.api.event.EventStore;
 import sqlrec.api.table.Table;
+import sqlrec.compiler.event.Arrangement;
 import sqlrec.compiler.event.EventSource;
 import sqlrec.compiler.event.Timeline;
 import sqlrec.compiler.event.Timelines;
 import sqlrec.parser.event.EventIndex;
-import sqlrec.parser.event.IndexOrder;
 import sqlrec.runtime.isolation.Dependency;
 
 /** What the engine adds to a store's log: indexes, and rows that expire. Safe for any thread. */
@@ -31,7 +31,7 @@ public final class EventTable implements EventSource {
   private final EventLog log;
   private final UnaryOperator<Throwable> naming;
   private final Dependency reads;
-  private final Map<IndexOrder, LiveIndex> indexes;
+  private final Map<Arrangement, LiveIndex> indexes;
   private final Expiry expiry;
   private final Upkeep upkeep;
   private volatile Duties duties;
@@ -41,10 +41,12 @@ public final class EventTable implements EventSource {
    *
    * @param served the indexes that deployments read
    */
-  public record Duties(Retention retention, Set<IndexOrder> served, IndexMemory memory) {
-    boolean needs(IndexOrder order) {
-      return served.contains(order)
-          || (retention.needsIndexes() && retention.ttls().containsKey(order));
+  public record Duties(Retention retention, Set<Arrangement> served, IndexMemory memory) {
+    boolean needs(Arrangement arrangement) {
+      return served.contains(arrangement)
+          || (retention.needsIndexes()
+              && arrangement.computed() == null
+              && retention.ttls().containsKey(arrangement.order()));
     }
   }
 
@@ -106,8 +108,8 @@ public final class EventTable implements EventSource {
   }
 
   @Override
-  public CompletableFuture<Timelines> timelines(IndexOrder order) {
-    LiveIndex index = index(order);
+  public CompletableFuture<Timelines> timelines(Arrangement arrangement) {
+    LiveIndex index = index(arrangement);
     return CompletableFuture.completedFuture(log)
         .thenCompose(_ -> reads.read(1, log::head))
         .thenCompose(head -> index.reach(head, log))
@@ -116,18 +118,19 @@ public final class EventTable implements EventSource {
               if (failure != null) {
                 throw new CompletionException(naming.apply(failure));
               }
-              return new Unexpired(rows, order, duties.retention(), System.currentTimeMillis());
+              return new Unexpired(
+                  rows, arrangement, duties.retention(), System.currentTimeMillis());
             });
   }
 
-  public boolean isFilled(IndexOrder order) {
-    LiveIndex index = indexes.get(order);
+  public boolean isFilled(Arrangement arrangement) {
+    LiveIndex index = indexes.get(arrangement);
     return index != null && index.isFilled();
   }
 
   /** Why an index cannot be filled or kept current; otherwise empty. */
-  public String problem(IndexOrder order) {
-    LiveIndex index = indexes.get(order);
+  public String problem(Arrangement arrangement) {
+    LiveIndex index = indexes.get(arrangement);
     return index != null && !index.problem().isEmpty()
         ? SqlRecException.from(naming.apply(new SqlRecException(ErrorCode.STORE, index.problem())))
             .reason()
@@ -175,24 +178,24 @@ public final class EventTable implements EventSource {
     var _ = index.catchUp(log);
   }
 
-  private LiveIndex index(IndexOrder order) {
-    LiveIndex index = indexes.get(order);
+  private LiveIndex index(Arrangement arrangement) {
+    LiveIndex index = indexes.get(arrangement);
     return index != null
         ? index
         : indexes.computeIfAbsent(
-            order, _ -> new LiveIndex(order, definition.schema(), duties.memory()));
+            arrangement, _ -> new LiveIndex(arrangement, definition.schema(), duties.memory()));
   }
 
   private void refresh() {
-    for (IndexOrder order : Set.copyOf(indexes.keySet())) {
-      LiveIndex unused = duties.needs(order) ? null : indexes.remove(order);
+    for (Arrangement arrangement : Set.copyOf(indexes.keySet())) {
+      LiveIndex unused = duties.needs(arrangement) ? null : indexes.remove(arrangement);
       if (unused != null) {
         unused.abandon();
       }
     }
     try {
       duties.served().stream()
-          .map(order -> index(order).catchUp(log))
+          .map(arrangement -> index(arrangement).catchUp(log))
           .toList()
           .forEach(CompletableFuture::join);
     } catch (RuntimeException failure) {
@@ -208,7 +211,7 @@ public final class EventTable implements EventSource {
     }
   }
 
-  private record Unexpired(IndexRows rows, IndexOrder order, Retention retention, long now)
+  private record Unexpired(IndexRows rows, Arrangement arrangement, Retention retention, long now)
       implements Timelines {
     @Override
     public Timeline of(Object key) {
@@ -217,7 +220,7 @@ public final class EventTable implements EventSource {
 
     @Override
     public int expired(Timeline timeline) {
-      return retention.surelyExpired(order, timeline, now);
+      return retention.surelyExpired(arrangement, timeline, now);
     }
   }
 }

@@ -17,6 +17,7 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.event.EventLog;
 import sqlrec.api.table.Table;
+import sqlrec.compiler.event.Arrangement;
 import sqlrec.compiler.event.Timeline;
 import sqlrec.parser.event.IndexOrder;
 import sqlrec.parser.event.Ttl;
@@ -27,8 +28,8 @@ final class Expiry {
   private static final int ROWS_PER_REMOVAL = 10_000;
 
   private final EventLog log;
-  private final Map<IndexOrder, LiveIndex> indexes;
-  private final Function<IndexOrder, LiveIndex> opening;
+  private final Map<Arrangement, LiveIndex> indexes;
+  private final Function<Arrangement, LiveIndex> opening;
   private volatile @Nullable Quiet quiet;
 
   /** What the last pass over the log found: no row that it left expires before {@code until}. */
@@ -36,7 +37,7 @@ final class Expiry {
 
   /** {@code opening} gives one of the indexes, and makes it if need be. */
   Expiry(
-      EventLog log, Map<IndexOrder, LiveIndex> indexes, Function<IndexOrder, LiveIndex> opening) {
+      EventLog log, Map<Arrangement, LiveIndex> indexes, Function<Arrangement, LiveIndex> opening) {
     this.log = log;
     this.indexes = indexes;
     this.opening = opening;
@@ -80,9 +81,13 @@ final class Expiry {
 
   /** From an index if one is at hand, and otherwise from the log, which takes no memory. */
   private long[] tooOld(MaxAge age, long now) {
-    for (Map.Entry<IndexOrder, LiveIndex> index : indexes.entrySet()) {
-      if (index.getKey().time() == age.timeColumn() && index.getValue().isFilled()) {
-        return unkept(new Retention(Map.of(index.getKey(), new Ttl(age.millis(), 0, false))), now);
+    for (Map.Entry<Arrangement, LiveIndex> index : indexes.entrySet()) {
+      IndexOrder order = index.getKey().order();
+      // One with computed keys may lack rows.
+      if (index.getKey().computed() == null
+          && order.time() == age.timeColumn()
+          && index.getValue().isFilled()) {
+        return unkept(new Retention(Map.of(order, new Ttl(age.millis(), 0, false))), now);
       }
     }
     EventLog.Head head = log.head().join();
@@ -118,7 +123,7 @@ final class Expiry {
     long[] common = null;
     for (IndexOrder order : retention.ttls().keySet()) {
       LongStream.Builder unkept = LongStream.builder();
-      for (Timeline timeline : opening.apply(order).catchUp(log).join().all()) {
+      for (Timeline timeline : opening.apply(Arrangement.of(order)).catchUp(log).join().all()) {
         timeline.readSerials(retention.unkept(order, timeline, now), unkept);
       }
       long[] earlier = common;

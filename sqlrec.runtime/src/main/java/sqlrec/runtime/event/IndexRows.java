@@ -7,21 +7,19 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import sqlrec.api.event.EventLog;
-import sqlrec.api.table.Table;
+import sqlrec.compiler.event.Arrangement;
 import sqlrec.compiler.event.Timeline;
-import sqlrec.compiler.event.Timelines;
-import sqlrec.parser.event.IndexOrder;
 
 /** An index's rows as of some point in a table's log. One thread changes it, and any may read. */
 final class IndexRows {
-  private final IndexOrder order;
+  private final Arrangement arrangement;
   private final Map<Object, Timeline> timelines = new ConcurrentHashMap<>();
   private volatile EventLog.Head position;
   private volatile long bytes;
 
   /** With no row yet, so that the edits up to now do not concern it. */
-  IndexRows(IndexOrder order, EventLog.Head now) {
-    this.order = order;
+  IndexRows(Arrangement arrangement, EventLog.Head now) {
+    this.arrangement = arrangement;
     this.position = new EventLog.Head(now.epoch(), 0, now.lastEdit());
   }
 
@@ -54,16 +52,22 @@ final class IndexRows {
           });
     }
     Map<Object, IntStream.Builder> groups = new HashMap<>();
+    Arrangement.Places places = arrangement.place(arriving.rows());
     for (int row = 0; row < arriving.rows().rowCount(); row++) {
-      groups
-          .computeIfAbsent(
-              Timelines.keyOf(arriving.rows(), order.keys(), row), _ -> IntStream.builder())
-          .add(row);
+      Object key = places.keys()[row];
+      if (key != null) {
+        groups.computeIfAbsent(key, _ -> IntStream.builder()).add(row);
+      }
     }
     groups.forEach(
         (key, rows) ->
             changed.put(
-                key, with(changed.getOrDefault(key, of(key)), arriving, rows.build().toArray())));
+                key,
+                with(
+                    changed.getOrDefault(key, of(key)),
+                    arriving,
+                    places.times(),
+                    rows.build().toArray())));
     long total = bytes;
     for (Map.Entry<Object, Timeline> change : changed.entrySet()) {
       Timeline now = change.getValue();
@@ -75,32 +79,29 @@ final class IndexRows {
     position = reached;
   }
 
-  private Timeline with(Timeline timeline, EventLog.Events events, int[] rows) {
-    int[] sorted = byTime(events.rows(), rows);
+  private static Timeline with(
+      Timeline timeline, EventLog.Events events, long[] allTimes, int[] rows) {
+    int[] sorted = byTime(allTimes, rows);
     long[] times = new long[sorted.length];
     long[] serials = new long[sorted.length];
     for (int i = 0; i < sorted.length; i++) {
-      times[i] = timeOf(events.rows(), sorted[i]);
+      times[i] = allTimes[sorted[i]];
       serials[i] = events.serials()[sorted[i]];
     }
     return timeline.with(events.rows().select(sorted, sorted.length), times, serials);
   }
 
   /** The sort is stable, and most rows arrive in order. */
-  private int[] byTime(Table table, int[] rows) {
+  private static int[] byTime(long[] times, int[] rows) {
     for (int i = 1; i < rows.length; i++) {
-      if (timeOf(table, rows[i]) < timeOf(table, rows[i - 1])) {
+      if (times[rows[i]] < times[rows[i - 1]]) {
         return IntStream.of(rows)
             .boxed()
-            .sorted(Comparator.comparingLong(row -> timeOf(table, row)))
+            .sorted(Comparator.comparingLong(row -> times[row]))
             .mapToInt(row -> row)
             .toArray();
       }
     }
     return rows;
-  }
-
-  private long timeOf(Table rows, int row) {
-    return Timelines.timeOf(rows, order.time(), row);
   }
 }

@@ -14,7 +14,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.event.EventLog;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
-import sqlrec.parser.event.IndexOrder;
+import sqlrec.compiler.event.Arrangement;
 
 /**
  * An index that follows its table's log. Filling it is only the first catching up, so writes go on
@@ -29,7 +29,7 @@ final class LiveIndex {
   /** After a filling that ran out of room, the pause is this many times its length. */
   private static final int REST_FACTOR = 10;
 
-  private final IndexOrder order;
+  private final Arrangement arrangement;
   private final Schema schema;
   private final IndexMemory memory;
   private volatile @Nullable IndexRows rows;
@@ -48,8 +48,8 @@ final class LiveIndex {
   /** A round that has not begun, and so will see all that its callers have seen. */
   private @Nullable CompletableFuture<IndexRows> queued;
 
-  LiveIndex(IndexOrder order, Schema schema, IndexMemory memory) {
-    this.order = order;
+  LiveIndex(Arrangement arrangement, Schema schema, IndexMemory memory) {
+    this.arrangement = arrangement;
     this.schema = schema;
     this.memory = memory;
   }
@@ -116,7 +116,7 @@ final class LiveIndex {
       rows = null;
       memory.require(mayHaveShrunk(head) ? 0 : refusedBytes, false);
       refusedAt = null;
-      current = new IndexRows(order, head);
+      current = new IndexRows(arrangement, head);
       rows = current;
     }
     while (current.position().lastSerial() < head.lastSerial()) {

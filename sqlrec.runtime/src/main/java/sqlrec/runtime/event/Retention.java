@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.table.Table;
+import sqlrec.compiler.event.Arrangement;
 import sqlrec.compiler.event.Timeline;
 import sqlrec.parser.event.EventIndex;
 import sqlrec.parser.event.IndexOrder;
@@ -55,13 +56,14 @@ public record Retention(Map<IndexOrder, Ttl> ttls) {
   }
 
   /** How many of a key's oldest rows no index keeps, as far as one timeline tells. */
-  int surelyExpired(IndexOrder order, Timeline timeline, long now) {
+  int surelyExpired(Arrangement arrangement, Timeline timeline, long now) {
     if (isForever()) {
       return 0;
     }
+    IndexOrder order = arrangement.order();
     int count = timeline.size();
     for (Map.Entry<IndexOrder, Ttl> index : ttls.entrySet()) {
-      if (index.getKey().equals(order)) {
+      if (arrangement.computed() == null && index.getKey().equals(order)) {
         count = Math.min(count, unkept(order, timeline, now));
       } else if (index.getKey().time() == order.time() && needsAge(index.getValue())) {
         count = Math.min(count, timeline.countBefore(now - index.getValue().millis()));

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import sqlrec.api.Settings;
+import sqlrec.compiler.event.Arrangement;
 import sqlrec.compiler.event.IndexNeed;
 import sqlrec.parser.event.EventIndex;
-import sqlrec.parser.event.IndexOrder;
 import sqlrec.runtime.deployment.Deployments;
 import sqlrec.runtime.event.EventTable;
 import sqlrec.runtime.event.IndexMemory;
@@ -41,11 +41,11 @@ final class EventDuties {
         live.add(events);
         Retention retention =
             mayExpire ? Retention.of(EventIndex.of(table.definition())) : Retention.FOREVER;
-        Set<IndexOrder> served = new HashSet<>();
+        Set<Arrangement> served = new HashSet<>();
         for (IndexNeed need : needs) {
           if (need.table().equals(table)) {
             retention = retention.widenedTo(need.order(), need.ttl());
-            served.add(need.order());
+            served.add(need.arrangement());
           }
         }
         events.assume(new EventTable.Duties(retention, served, memory), next.workers().timer());

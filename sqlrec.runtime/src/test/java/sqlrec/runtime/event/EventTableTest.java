@@ -29,6 +29,7 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
+import sqlrec.compiler.event.Arrangement;
 import sqlrec.parser.event.IndexOrder;
 import sqlrec.parser.event.Ttl;
 import sqlrec.runtime.isolation.Dependency;
@@ -37,7 +38,7 @@ import sqlrec.runtime.isolation.Dependency;
 @Timeout(60)
 class EventTableTest {
   private static final Schema SCHEMA = Schema.of(new Field("ts", DataType.BIGINT));
-  private static final IndexOrder BY_TIME = new IndexOrder(List.of(), 0);
+  private static final Arrangement BY_TIME = Arrangement.of(new IndexOrder(List.of(), 0));
   private static final long FAR_AHEAD = 99_000_000_000_000L;
 
   private final ShortPagedLog log = new ShortPagedLog();
@@ -105,7 +106,8 @@ class EventTableTest {
     IndexMemory memory = new IndexMemory(bytes);
     memory.count(List.of(table));
     table.assume(
-        new EventTable.Duties(new Retention(Map.of(BY_TIME, ttl)), Set.of(BY_TIME), memory), timer);
+        new EventTable.Duties(new Retention(Map.of(BY_TIME.order(), ttl)), Set.of(BY_TIME), memory),
+        timer);
   }
 
   private static final class ShortPagedLog implements StoredTable, EventStore, EventLog {

@@ -25,13 +25,20 @@ public final class FeatureAliases {
   private static final List<String> CONDITIONAL =
       List.of("count_where", "sum_where", "avg_where", "min_where", "max_where");
 
+  private static final List<String> OTHER_AGGREGATES = List.of("at", "distinct_count", "std");
+
   private FeatureAliases() {}
 
   /** In lower case. */
   public static Stream<String> names() {
-    return Stream.concat(
-        CONDITIONAL.stream(),
-        Stream.of("at", "distinct_count", "if_null", "is_null", "isnull", "std"));
+    return Stream.of(
+            CONDITIONAL, OTHER_AGGREGATES, List.of("identity", "if_null", "is_null", "isnull"))
+        .flatMap(List::stream);
+  }
+
+  static boolean isAggregate(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    return CONDITIONAL.contains(lower) || OTHER_AGGREGATES.contains(lower);
   }
 
   /** The standard spelling of a call, which is the call itself unless it is one of these. */
@@ -61,6 +68,8 @@ public final class FeatureAliases {
     return switch (name) {
       case "distinct_count" ->
           named("COUNT", SqlSelectKeyword.DISTINCT.symbol(place), operands, place);
+      case "identity" ->
+          operands.size() == 1 ? named("COALESCE", quantifier, operands, place) : call;
       case "if_null" -> named("IFNULL", quantifier, operands, place);
       case "is_null", "isnull" ->
           operands.size() == 1 ? SqlStdOperatorTable.IS_NULL.createCall(place, operands) : call;

@@ -26,6 +26,7 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.Position;
@@ -74,7 +75,7 @@ public final class FeatureSyntaxTree extends SqlShuttle {
   @Override
   public SqlNode visit(SqlCall call) {
     return switch (call) {
-      case SqlSelect select -> scoped(select, select.getWindowList());
+      case SqlSelect select -> scoped(withNamedSubquery(select), select.getWindowList());
       case SqlOrderBy ordered -> scoped(ordered, windowsOf(ordered.query));
       case SqlWith with -> flattened((SqlWith) children(with));
       case SqlWindow window when window.getDeclName() != null ->
@@ -92,6 +93,19 @@ public final class FeatureSyntaxTree extends SqlShuttle {
 
   private SqlNode rewritten(SqlNode node) {
     return requireNonNull(node.accept(this));
+  }
+
+  /** Beside a feature window, a subquery with no alias goes by its one table's name. */
+  private static SqlSelect withNamedSubquery(SqlSelect select) {
+    if (!(select.getFrom() instanceof SqlSelect inner)
+        || !(inner.getFrom() instanceof SqlIdentifier table)
+        || select.getWindowList().stream()
+            .allMatch(each -> WindowMark.of((SqlWindow) each) == null)) {
+      return select;
+    }
+    SqlSelect named = SqlNode.clone(select);
+    named.setFrom(SqlValidatorUtil.addAlias(inner, table.names.getLast()));
+    return named;
   }
 
   private static SqlNodeList windowsOf(SqlNode query) {
@@ -137,6 +151,10 @@ public final class FeatureSyntaxTree extends SqlShuttle {
   }
 
   private SqlNode over(SqlCall over) {
+    SqlNode moved = OuterOver.movedInward(over);
+    if (moved != null) {
+      return rewritten(moved);
+    }
     SqlCall function = FeatureAliases.standardOver((SqlCall) rewritten(over.operand(0)));
     String name = nameOf(function);
     SqlNode written = over.operand(1);

@@ -87,9 +87,17 @@ final class WindowExtraction {
     List<RexNode> outputs =
         replacing(
             lowered,
-            (over, _) -> builder.makeInputRef(node, fields.size() + results.indexOf(over)));
+            (over, _) ->
+                typedAs(over, builder.makeInputRef(node, fields.size() + results.indexOf(over))));
     return LogicalProject.create(
         node, List.of(), outputs, project.getRowType().getFieldNames(), project.getVariablesSet());
+  }
+
+  /** The nodes above were made for the call's type, which for a count admits no NULL. */
+  private RexNode typedAs(RexOver over, RexNode value) {
+    return over.getType().isNullable()
+        ? value
+        : builder.makeAbstractCast(over.getType(), value, false);
   }
 
   private static List<RexNode> replacing(
