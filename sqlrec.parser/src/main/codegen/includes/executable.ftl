@@ -157,6 +157,7 @@ Statement.Call CallStatement() :
     Name partitionBy = null;
     int size = 0;
     boolean async = false;
+    List<Name> replayBy = null;
 }
 {
     first = <CALL> function = NameOrVariable()
@@ -178,10 +179,25 @@ Statement.Call CallStatement() :
         <PARTITION> <BY> partitionBy = SimpleName() <SIZE> size = UnsignedIntLiteral()
         [ LOOKAHEAD({ !async && getToken(1).kind == ASYNC }) <ASYNC> { async = true; } ]
     ]
+    [ LOOKAHEAD({ ((TokenFeed) token_source).isWord("REPLAY", getToken(1)) }) replayBy = ReplayClause() ]
     {
         return new Statement.Call(feed().part(first, token), function, List.copyOf(arguments),
-            likeTable, likeFunction, partitionBy, size, async);
+            likeTable, likeFunction, partitionBy, size, async, replayBy);
     }
+}
+
+List<Name> ReplayClause() :
+{
+    final List<Name> columns = new ArrayList<Name>();
+    Name column;
+}
+{
+    SimpleName()
+    [
+        <BY> column = SimpleName() { columns.add(column); }
+        ( <COMMA> column = SimpleName() { columns.add(column); } )*
+    ]
+    { return List.copyOf(columns); }
 }
 
 CallArgument Argument() :

@@ -60,6 +60,7 @@ public final class Explanation {
                       ? "the function that a variable names"
                       : site.fixed().name())
                   + (site.partitioned() < 0 ? "" : ", in chunks of " + site.partitionSize())
+                  + (site.replay() == null ? "" : ", as a dry run for each request")
                   + (site.isAsync() ? ", in the background" : ""));
       case Action.Branch branch -> {
         add(branch.condition(), open(branch.timed() ? "If done within" : "If", indent));

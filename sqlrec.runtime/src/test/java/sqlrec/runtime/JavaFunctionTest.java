@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.Session;
 import sqlrec.api.function.Argument;
+import sqlrec.api.function.DryRunSafe;
 import sqlrec.api.function.FunctionContext;
 import sqlrec.api.function.NamedTable;
 import sqlrec.api.function.RequestContext;
@@ -151,12 +152,33 @@ public class JavaFunctionTest extends EngineFixture {
     }
   }
 
-  public static class Careful {
+  public static class Careful implements DryRunSafe {
     public void evaluate(FunctionContext context) {
       if (!context.isDryRun()) {
         throw new IllegalStateException("it wrote");
       }
       context.setVariable("shift", "7");
+    }
+  }
+
+  public static class Store {
+    public Table evaluate(Table rows) {
+      throw new IllegalStateException("it wrote");
+    }
+  }
+
+  public static class Careless {
+    public void evaluate(FunctionContext context, Table rows) {
+      throw new IllegalStateException("it wrote " + rows.rowCount() + " for " + context.logId());
+    }
+  }
+
+  public static class CarefulStore implements DryRunSafe {
+    public Table evaluate(FunctionContext context, Table rows) {
+      if (!context.isDryRun()) {
+        throw new IllegalStateException("it wrote");
+      }
+      return rows;
     }
   }
 
@@ -246,6 +268,33 @@ public class JavaFunctionTest extends EngineFixture {
 
     assertThat(run(keys + "EXPLAIN WHY k = 1 CALL g(keys)")).startsWith("[g:return:2, true");
     assertThatThrownBy(() -> run(keys + "CALL g(keys)")).hasMessageContaining("it sent 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Store, EXPLAIN ANALYZE CALL f(items)",
+    "Store, EXPLAIN WHY id = 1 CALL g(items)",
+    "Store, CALL f(items) REPLAY",
+    "Store, CALL g(items) REPLAY",
+    "Store, SET name = 'f'; CALL GET('name')(items) LIKE items REPLAY",
+    "Careless, EXPLAIN ANALYZE CALL g(items)",
+    "Careless, CALL g(items) REPLAY"
+  })
+  void noDryRunCallsAFunctionThatMayWrite(String name, String statement) {
+    run(create(name));
+    run("CREATE SQL FUNCTION g; DEFINE INPUT TABLE t (id INT); CALL f(t) LIKE t; RETURN t");
+
+    assertThatThrownBy(() -> run(ITEMS + statement))
+        .hasMessageContaining("a dry run cannot call `f`")
+        .hasMessageContaining("DryRunSafe");
+  }
+
+  @Test
+  void theRunThatLearnsAFunctionsColumnsIsDry() {
+    run(create("CarefulStore"));
+
+    assertThat(run(ITEMS + "CACHE TABLE r AS CALL f(items) REPLAY; SELECT SUM(id) FROM r"))
+        .isEqualTo("[6]");
   }
 
   @Test

@@ -11,7 +11,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import sqlrec.api.engine.DumpFile;
-import sqlrec.api.function.ShadowSafe;
+import sqlrec.api.function.DryRunSafe;
 import sqlrec.api.table.Table;
 import sqlrec.runtime.isolation.Shadows;
 import sqlrec.testkit.Eventually;
@@ -29,7 +29,7 @@ public class RolloutsTest extends ApiFixture {
   }
 
   /** One that a shadow may call. */
-  public static class SafeRelay implements ShadowSafe {
+  public static class SafeRelay implements DryRunSafe {
     public Table evaluate(Table rows) {
       if (rows.rowCount() > 0 && !Shadows.areAtWork()) {
         throw new IllegalStateException("this thread is not known as a shadow's");
@@ -242,12 +242,15 @@ public class RolloutsTest extends ApiFixture {
             "GET_OR_DEFAULT('step', 'relay')(request) LIKE request",
             "GET_OR_DEFAULT('step', 'inner_step')(request) LIKE request")) {
       run(function("next", "CACHE TABLE same AS CALL " + call + "; RETURN SELECT 'new' AS tag"));
-      assertRefused("ALTER API feed SHADOW next", "cannot call `relay`", "ShadowSafe");
+      assertRefused("ALTER API feed SHADOW next", "cannot call `relay`", "DryRunSafe");
     }
     assertThatThrownBy(() -> engine.apply("ALTER API feed SHADOW next"))
         .hasMessageContaining("cannot call `relay`");
     run(
-        "CACHE TABLE visitor AS SELECT CAST(1 AS BIGINT) AS user_id; EXPLAIN ANALYZE CALL `next`(visitor)");
+        function(
+            "next",
+            "IF TIMEIN (SELECT 9) THEN (CALL relay(request) LIKE request) ELSE (CALL shuffle(request)); RETURN SELECT 'new' AS tag"),
+        "ALTER API feed SHADOW next");
     run(
         function("next", "CALL inner_step(request) ASYNC; RETURN SELECT 'new' AS tag"),
         "ALTER API feed SHADOW next");

@@ -45,13 +45,4 @@ public interface TableFunction {
   default boolean hasSideEffects() {
     return setsVariables();
   }
-
-  /**
-   * False if it may change something outside its request whatever {@link RequestContext#isDryRun}
-   * says. A dry run then skips it, or fails if it would give a table. One that sets variables is
-   * taken to be safe, since later statements need them.
-   */
-  default boolean isSafeInDryRun() {
-    return setsVariables() || !hasSideEffects();
-  }
 }

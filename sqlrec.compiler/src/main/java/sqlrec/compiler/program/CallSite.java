@@ -18,6 +18,7 @@ import sqlrec.api.function.TableFunction;
 import sqlrec.api.table.Schema;
 import sqlrec.compiler.Environment;
 import sqlrec.parser.statement.CallArgument;
+import sqlrec.parser.statement.Name;
 import sqlrec.parser.statement.Statement;
 
 /** One {@code CALL}. A function named by a variable is resolved when the call runs. */
@@ -28,6 +29,8 @@ public final class CallSite {
   private final int partitioned;
   private final @Nullable Schema like;
   private final @Nullable Callee fixed;
+  private final @Nullable Replay replay;
+  private final @Nullable Schema result;
 
   /**
    * Describes a call.
@@ -48,6 +51,10 @@ public final class CallSite {
     this.partitioned = partitioned;
     this.like = like;
     this.fixed = fixed;
+    List<Name> replayBy = call.replayBy();
+    this.replay = replayBy == null ? null : Replay.of(arguments, replayBy);
+    Schema answer = answer();
+    this.result = replay == null || answer == null ? answer : replay.resultFor(answer);
   }
 
   public List<Argument> arguments() {
@@ -70,6 +77,11 @@ public final class CallSite {
     return call.async();
   }
 
+  /** Null unless the call has {@code REPLAY}. */
+  public @Nullable Replay replay() {
+    return replay;
+  }
+
   /** Null if a variable names the function. */
   public @Nullable Callee fixed() {
     return fixed;
@@ -77,6 +89,11 @@ public final class CallSite {
 
   /** The columns of the result, or null if there is none or they show only when it runs. */
   public @Nullable Schema result() {
+    return result;
+  }
+
+  /** Like {@link #result}, without the columns that a replay adds to the function's. */
+  public @Nullable Schema answer() {
     return switch (fixed) {
       case Callee.Sql sql -> sql.program().result();
       case Callee.Packed packed -> packed.promised();

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.api.function.DryRunSafe;
 import sqlrec.api.function.TableCall;
 import sqlrec.api.function.TableFunction;
 import sqlrec.api.table.Schema;
@@ -35,6 +36,27 @@ public sealed interface Callee {
     @Override
     public String name() {
       return function.name();
+    }
+
+    /**
+     * Why a dry run must fail at this call. Null if it may make it, or if nothing later depends on
+     * it, so that it can be skipped.
+     */
+    public @Nullable SqlRecException refusalOfDryRun() {
+      boolean isNeeded = !(call.output() instanceof TableCall.Nothing) || function.setsVariables();
+      return isNeeded ? refusalOfDryRun(function) : null;
+    }
+
+    /** Null if a dry run may call the function. */
+    public static @Nullable SqlRecException refusalOfDryRun(TableFunction function) {
+      return function instanceof DryRunSafe
+          ? null
+          : new SqlRecException(
+              ErrorCode.UNSUPPORTED,
+              "a dry run cannot call `"
+                  + function.name()
+                  + "`, since it may write; a Java class that does not, or asks isDryRun() first,"
+                  + " can implement DryRunSafe");
     }
 
     @Override

@@ -48,12 +48,17 @@ final class CallCompiler {
                 new Argument.Variable(variable.name(), variable.fallback());
           });
     }
+    boolean replays = call.replayBy() != null;
+    if (replays && (call.async() || call.partitionBy() != null)) {
+      throw new SqlRecException(
+          ErrorCode.INVALID, "REPLAY goes with neither ASYNC nor PARTITION BY");
+    }
     int partitioned = partitioned(call, names, slots);
     Schema like = like(call, names);
     CallSite site = new CallSite(call, arguments, slots, partitioned, like, null);
     Effects effects = Effects.BARRIER;
     if (call.function() instanceof CallArgument.Named(Name name)) {
-      Callee callee = resolve(site, name, names, needsColumns && !call.async());
+      Callee callee = resolve(site, name, names, replays || (needsColumns && !call.async()));
       site = new CallSite(call, arguments, slots, partitioned, like, callee);
       effects =
           switch (callee) {
@@ -88,6 +93,13 @@ final class CallCompiler {
   private static Callee resolve(CallSite site, Name name, Names names, boolean needsColumns) {
     try {
       Callee callee = site.resolve(name.text(), names.environment());
+      if (site.replay() != null && callee instanceof Callee.Packed packed) {
+        // Learning its columns would call it.
+        SqlRecException refusal = packed.refusalOfDryRun();
+        if (refusal != null) {
+          throw refusal;
+        }
+      }
       if (callee instanceof Callee.Sql sql) {
         names.callees().add(sql.program());
       } else if (needsColumns

@@ -34,7 +34,11 @@ public sealed interface Statement extends ParsedStatement {
   /** {@code INSERT}, {@code UPDATE} or {@code DELETE}. */
   record Write(SqlText source, SyntaxTree tree) implements Executable {}
 
-  /** The function is {@link CallArgument.Named} or {@link CallArgument.Variable}. */
+  /**
+   * The function is {@link CallArgument.Named} or {@link CallArgument.Variable}.
+   *
+   * @param replayBy null without {@code REPLAY}, and empty if that has no {@code BY}
+   */
   record Call(
       SqlText source,
       CallArgument function,
@@ -43,7 +47,8 @@ public sealed interface Statement extends ParsedStatement {
       @Nullable Name likeFunction,
       @Nullable Name partitionBy,
       int partitionSize,
-      boolean async)
+      boolean async,
+      @Nullable List<Name> replayBy)
       implements Executable {}
 
   /** The value is a {@link Query} or a {@link Call}. */

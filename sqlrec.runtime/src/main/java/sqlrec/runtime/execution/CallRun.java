@@ -13,19 +13,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.function.TableCall;
+import sqlrec.api.function.DryRunSafe;
 import sqlrec.api.table.Footprint;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.program.CallArguments;
 import sqlrec.compiler.program.CallSite;
 import sqlrec.compiler.program.Callee;
+import sqlrec.compiler.program.Replay;
 import sqlrec.compiler.program.Reshape;
 import sqlrec.runtime.isolation.Quota;
-import sqlrec.runtime.isolation.Shadows;
 import sqlrec.runtime.limits.DistinctFootprint;
 import sqlrec.runtime.trace.OpenSpan;
 
-/** Carries out one {@code CALL}: plainly, in chunks, or in the background. */
+/** Carries out one {@code CALL}: plainly, in chunks, in the background, or as a replay. */
 record CallRun(StepRun step, CallSite site) {
   private static final Logger LOG = LoggerFactory.getLogger(CallRun.class);
 
@@ -56,7 +56,7 @@ record CallRun(StepRun step, CallSite site) {
             "function `"
                 + callee.name()
                 + "` returns no table, and LIKE promises "
-                + site.result());
+                + site.answer());
       }
     } catch (RuntimeException | Error unresolved) {
       if (site.isAsync()) {
@@ -119,6 +119,11 @@ record CallRun(StepRun step, CallSite site) {
   }
 
   private void call(Callee callee, CallArguments arguments, Outcome<Table> outcome) {
+    Replay replay = site.replay();
+    if (replay != null) {
+      new ReplayRun(step, site, callee).start(replay, arguments, outcome);
+      return;
+    }
     if (site.partitioned() < 0) {
       invoke(step, callee, arguments, outcome);
       return;
@@ -143,14 +148,15 @@ record CallRun(StepRun step, CallSite site) {
     }
   }
 
-  private static void invoke(
+  static void invoke(
       StepRun run, Callee callee, CallArguments arguments, Outcome<Table> outcome) {
     switch (callee) {
-      case Callee.Packed packed when run.request().isDry && !packed.function().isSafeInDryRun() ->
-          outcome.accept(null, refusalOfDryRun(packed));
       case Callee.Packed packed
-          when run.request().isShadow && Shadows.mustRefuse(packed.function()) ->
-          outcome.accept(null, Failures.ofWrite(Shadows.refusalOf(packed.function())));
+          when run.request().isDry && !(packed.function() instanceof DryRunSafe) -> {
+        SqlRecException refusal = packed.refusalOfDryRun();
+        // No union may take the refusal for an empty source.
+        outcome.accept(null, refusal == null ? null : Failures.ofWrite(refusal));
+      }
       case Callee.Packed packed ->
           run.limited(
               (limited, done) -> runPacked(limited, packed, arguments, done),
@@ -176,16 +182,6 @@ record CallRun(StepRun step, CallSite site) {
             .start();
       }
     }
-  }
-
-  /** Null if nothing needs its result. No union may take the refusal for an empty source. */
-  private static @Nullable SqlRecException refusalOfDryRun(Callee.Packed callee) {
-    return callee.call().output() instanceof TableCall.Nothing
-        ? null
-        : Failures.ofWrite(
-            new SqlRecException(
-                ErrorCode.UNSUPPORTED,
-                "a dry run cannot call `" + callee.name() + "`, since it may write"));
   }
 
   private static void runPacked(

@@ -183,6 +183,26 @@ public final class Request implements Running {
     return detached;
   }
 
+  /**
+   * A dry run for one request of a {@code REPLAY}, with a copy of the variables and a budget of its
+   * own. It holds a lease, so it must be run.
+   */
+  Request replayed() {
+    Map<String, String> own = new HashMap<>(variables);
+    own.remove(Variables.LOG_ID);
+    boolean _ = generation.tryRetain();
+    Request replayed =
+        new Request(
+            generation,
+            Variables.startingWith(own),
+            metricTags,
+            loop,
+            generation.workers().statementDeadlines());
+    replayed.program = program;
+    replayed.isShadow = isShadow;
+    return replayed.limitedTo(memory.another()).dry();
+  }
+
   /** Takes rows from this turn's budget, and tells whether the work may stay on the loop. */
   boolean spend(long rows) {
     budget -= rows;

@@ -15,7 +15,7 @@ import sqlrec.api.function.Argument;
 import sqlrec.api.function.Arguments;
 import sqlrec.api.function.FunctionContext;
 import sqlrec.api.function.NamedTable;
-import sqlrec.api.function.ShadowSafe;
+import sqlrec.api.function.DryRunSafe;
 import sqlrec.api.function.TableCall;
 import sqlrec.api.function.TableFunction;
 import sqlrec.api.table.Table;
@@ -30,7 +30,7 @@ sealed class JavaTableFunction implements TableFunction {
     @Nullable Object get(FunctionContext context, Arguments arguments);
   }
 
-  private static final class Safe extends JavaTableFunction implements ShadowSafe {
+  private static final class Safe extends JavaTableFunction implements DryRunSafe {
     Safe(String name, List<Evaluation> overloads) {
       super(name, overloads);
     }
@@ -41,9 +41,9 @@ sealed class JavaTableFunction implements TableFunction {
     this.overloads = overloads;
   }
 
-  /** It is {@link ShadowSafe} if the user's instance is. */
+  /** It is {@link DryRunSafe} if the user's instance is. */
   static TableFunction of(String name, Object instance, List<Evaluation> overloads) {
-    return instance instanceof ShadowSafe
+    return instance instanceof DryRunSafe
         ? new Safe(name, overloads)
         : new JavaTableFunction(name, overloads);
   }

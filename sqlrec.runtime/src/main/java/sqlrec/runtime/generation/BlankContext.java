@@ -45,6 +45,11 @@ record BlankContext(Meters meters) implements FunctionContext {
   }
 
   @Override
+  public boolean isDryRun() {
+    return true;
+  }
+
+  @Override
   public long statementTime() {
     return System.currentTimeMillis();
   }

@@ -19,7 +19,6 @@ import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.CallSite;
 import sqlrec.compiler.program.Callee;
 import sqlrec.compiler.program.Program;
-import sqlrec.runtime.isolation.Shadows;
 
 /** Reads a generation's SQL functions as the versions of an API hold them. */
 record Logic(Generation generation) {
@@ -65,7 +64,7 @@ record Logic(Generation generation) {
       for (String name : namedByVariables(actions).filter(named::add).toList()) {
         TableFunction function = generation.tableFunction(name);
         if (function != null) {
-          requireSafeInShadow(function);
+          throwIfAny(Callee.Packed.refusalOfDryRun(function));
           continue;
         }
         Program program = compiled(name);
@@ -76,24 +75,32 @@ record Logic(Generation generation) {
     }
   }
 
-  private static void requireSafeInShadow(TableFunction function) {
-    if (Shadows.mustRefuse(function)) {
-      throw Shadows.refusalOf(function);
+  private static void throwIfAny(@Nullable SqlRecException refusal) {
+    if (refusal != null) {
+      throw refusal;
     }
   }
 
-  /** A shadow starts no {@code ASYNC} call. */
+  /** A shadow starts no {@code ASYNC} call, and {@code IF TIMEIN} has an answer to a refusal. */
   private static void reachInShadow(Program program, Set<String> seen, List<Action> actions) {
     if (!seen.add(program.name())) {
       return;
     }
+    List<Action> guarded =
+        actionsOf(program)
+            .flatMap(
+                action ->
+                    action instanceof Action.Branch branch && branch.timed()
+                        ? withParts(branch.then())
+                        : Stream.empty())
+            .toList();
     for (Action action : actionsOf(program).toList()) {
       if (action instanceof Action.Call(CallSite site)) {
-        if (site.isAsync()) {
+        if (site.isAsync() || guarded.contains(action)) {
           continue;
         }
         if (site.fixed() instanceof Callee.Packed packed) {
-          requireSafeInShadow(packed.function());
+          throwIfAny(packed.refusalOfDryRun());
         } else if (site.fixed() instanceof Callee.Sql sql) {
           reachInShadow(sql.program(), seen, actions);
         }

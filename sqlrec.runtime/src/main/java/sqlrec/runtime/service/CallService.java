@@ -14,7 +14,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.function.Argument;
 import sqlrec.api.function.Arguments;
 import sqlrec.api.function.FunctionContext;
-import sqlrec.api.function.ShadowSafe;
+import sqlrec.api.function.DryRunSafe;
 import sqlrec.api.function.TableCall;
 import sqlrec.api.function.TableFunction;
 import sqlrec.api.model.Features;
@@ -32,7 +32,7 @@ import sqlrec.runtime.function.Faults;
  * @param broken why each of the others does not
  */
 public record CallService(String name, Map<String, Shape> shapes, Map<String, String> broken)
-    implements TableFunction, ShadowSafe {
+    implements TableFunction, DryRunSafe {
   public static final String PLAIN = "call_service";
   public static final String WITH_QUERY = "call_service_with_qv";
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import sqlrec.api.function.Argument;
-import sqlrec.api.function.ShadowSafe;
+import sqlrec.api.function.DryRunSafe;
 import sqlrec.api.function.TableCall;
 import sqlrec.api.function.TableFunction;
 import sqlrec.udf.support.Refusals;
@@ -13,7 +13,7 @@ import sqlrec.udf.support.Refusals;
  * A table function, declared by its usage as the manual writes it, such as {@code dedup(T, seen T,
  * col, seen_col)}: a parameter that ends in {@code T} is a table, and {@code T...} is one or more.
  */
-public final class Declaration implements TableFunction, ShadowSafe {
+public sealed class Declaration implements TableFunction {
   /** What the engine must know to schedule a call. */
   public enum Conduct {
     COMPUTES,
@@ -39,7 +39,9 @@ public final class Declaration implements TableFunction, ShadowSafe {
   /** The binder is called only with arguments that fit one of the usages. */
   public static TableFunction declare(
       Conduct conduct, Function<Parameters, TableCall> binder, String... usages) {
-    return new Declaration(conduct, binder, List.of(usages));
+    return conduct == Conduct.RECORDS || conduct == Conduct.CALLS_OUT
+        ? new Declaration(conduct, binder, List.of(usages))
+        : new Safe(conduct, binder, List.of(usages));
   }
 
   @Override
@@ -99,8 +101,9 @@ public final class Declaration implements TableFunction, ShadowSafe {
     return conduct == Conduct.SETS_VARIABLES || conduct == Conduct.RECORDS;
   }
 
-  @Override
-  public boolean isSafeInDryRun() {
-    return conduct != Conduct.RECORDS && conduct != Conduct.CALLS_OUT;
+  private static final class Safe extends Declaration implements DryRunSafe {
+    Safe(Conduct conduct, Function<Parameters, TableCall> binder, List<String> usages) {
+      super(conduct, binder, usages);
+    }
   }
 }

@@ -11,7 +11,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.function.Argument;
 import sqlrec.api.function.Arguments;
 import sqlrec.api.function.FunctionContext;
-import sqlrec.api.function.ShadowSafe;
+import sqlrec.api.function.DryRunSafe;
 import sqlrec.api.function.TableCall;
 import sqlrec.api.function.TableFunction;
 import sqlrec.api.table.Field;
@@ -20,7 +20,7 @@ import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 
 /** Sets a variable, and gives a row, for each feature that an experiment decides for one user. */
-final class GetFeatures implements TableFunction, ShadowSafe {
+final class GetFeatures implements TableFunction, DryRunSafe {
   private static final int CLIENT_KEY = 1;
   private static final int USER = 2;
   private static final List<String> PARAMETERS =
