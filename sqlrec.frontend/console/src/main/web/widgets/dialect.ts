@@ -5,7 +5,7 @@ const KEYWORDS = `abort all alter analyze and api apis array as asc assert async
   databases define delete desc describe distinct drop else end enforced except exists explain export
   flush formatted from full function functions get group having if import in inner input insert install
   intersect interval into is join key lateral left like limit map model models not null offset on or
-  order outer over partition percent primary promote replace return right rollback rollouts select
+  order outer over partition percent primary promote replace replay return right rollback rollouts select
   service services set shadow show size sql table tables then timein to train uninstall union unnest
   update use using values versions when where why with`;
 
