@@ -38,7 +38,8 @@ final class H2File {
 
   private static final String LABEL = "format";
   private static final String IN_USE =
-      "is in use by another process; stop it, or set SQLREC_DATA_DIR to another folder";
+      "is in use by another process; if that is a server, `sqlrec sql --url` and `dump --url` reach it;"
+          + " else stop it, or set SQLREC_DATA_DIR to another folder";
 
   private final Path folder;
 

@@ -343,7 +343,8 @@ class DatabaseCatalogStoreTest {
           .hasMessage(
               "the catalog in "
                   + folder.resolve("catalog")
-                  + " is in use by another process; stop it, or set SQLREC_DATA_DIR to another folder");
+                  + " is in use by another process; if that is a server, `sqlrec sql --url` and `dump --url` reach it;"
+                  + " else stop it, or set SQLREC_DATA_DIR to another folder");
       other.toHandle().destroyForcibly();
       stored = output.lines().mapToInt(Integer::parseInt).max().orElse(20);
     } finally {
