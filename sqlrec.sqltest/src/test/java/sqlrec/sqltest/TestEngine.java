@@ -42,7 +42,7 @@ import sqlrec.udf.StandardFunctions;
 /** An engine with the built-in connectors and functions, and an empty catalog in a folder. */
 final class TestEngine implements AutoCloseable {
   /** Shared, because loading Flink's grammar takes a second. */
-  private static final DefaultDialect DIALECT = new DefaultDialect(new StockFlinkParser());
+  static final DefaultDialect DIALECT = new DefaultDialect(new StockFlinkParser());
 
   private static final List<Translator> TRANSLATORS =
       List.of(new HiveDialect(), new MySqlDialect(), new PostgresDialect());
