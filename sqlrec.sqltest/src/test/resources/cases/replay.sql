@@ -141,3 +141,11 @@ CALL call_sqlrec_api('http://127.0.0.1:1/api/v1/none', asked) REPLAY;
 CACHE TABLE replay AS SELECT 1 AS replay;
 CALL shuffle(replay) LIKE replay REPLAY BY replay;
 -- rows: [[1, 1, false, 1, 1]]
+
+-- case: the other dialects pass REPLAY on
+SET 'table.sql-dialect' = 'hive';
+CALL replay_first(asked) REPLAY BY tag;
+SET 'table.sql-dialect' = 'mysql';
+CALL replay_first(asked) REPLAY BY tag;
+SET 'table.sql-dialect' = 'postgresql';
+CALL replay_first(asked) REPLAY BY tag;

@@ -148,8 +148,7 @@ record CallRun(StepRun step, CallSite site) {
     }
   }
 
-  static void invoke(
-      StepRun run, Callee callee, CallArguments arguments, Outcome<Table> outcome) {
+  static void invoke(StepRun run, Callee callee, CallArguments arguments, Outcome<Table> outcome) {
     switch (callee) {
       case Callee.Packed packed
           when run.request().isDry && !(packed.function() instanceof DryRunSafe) -> {
