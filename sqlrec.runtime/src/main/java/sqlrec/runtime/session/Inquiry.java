@@ -3,7 +3,6 @@ package sqlrec.runtime.session;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -27,7 +26,7 @@ import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.ShownSql;
 
 /** Answers {@code SHOW} and {@code DESCRIBE}. */
-record Inquiry(Generation generation, String database, Map<String, CachedTable> cacheTables) {
+record Inquiry(Generation generation, String database, CacheTables cacheTables) {
   private static final String CREATE_SQL = "create sql";
 
   Table answer(Statement.Inquiring statement) {
@@ -114,7 +113,7 @@ record Inquiry(Generation generation, String database, Map<String, CachedTable> 
                 .name();
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         if (in.equalsIgnoreCase(database)) {
-          cacheTables.values().forEach(table -> names.add(table.name()));
+          cacheTables.shapes().forEach(table -> names.add(table.name()));
         }
         names.addAll(generation.tableNames(in));
         yield Results.list("table name", names);
@@ -145,9 +144,7 @@ record Inquiry(Generation generation, String database, Map<String, CachedTable> 
   }
 
   private @Nullable CachedTable cached(TableName name) {
-    return name.database() == null
-        ? cacheTables.get(name.table().text().toLowerCase(Locale.ROOT))
-        : null;
+    return name.database() == null ? cacheTables.find(name.table().text()) : null;
   }
 
   private TableDefinition stored(TableName name) {

@@ -2,14 +2,9 @@ package sqlrec.runtime.session;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -18,7 +13,6 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Definition;
-import sqlrec.api.engine.ApiRequest;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Progress;
 import sqlrec.api.engine.Role;
@@ -34,8 +28,6 @@ import sqlrec.parser.statement.Statement;
 import sqlrec.runtime.access.Rights;
 import sqlrec.runtime.deployment.EventStatements;
 import sqlrec.runtime.execution.Failures;
-import sqlrec.runtime.execution.Request;
-import sqlrec.runtime.execution.Strand;
 import sqlrec.runtime.execution.Variables;
 import sqlrec.runtime.explain.DryRuns;
 import sqlrec.runtime.gateway.Channel;
@@ -47,7 +39,6 @@ import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Generations;
 import sqlrec.runtime.generation.ScriptReader;
-import sqlrec.runtime.limits.RequestBudget;
 import sqlrec.runtime.limits.SessionShare;
 import sqlrec.runtime.model.Models;
 import sqlrec.runtime.model.Requester;
@@ -64,16 +55,12 @@ public final class LocalSession implements Session {
   private final OfflineSession offline;
   private final Supplier<Caller> caller;
   private final Map<String, String> variables;
-  private final Map<String, String> metricTags;
-  private final Map<String, CachedTable> cacheTables = new LinkedHashMap<>();
+  private final SessionRequests requests;
+  private final CacheTables cacheTables;
   private final SessionShare share;
-  private final Executor loop = new Strand();
   private final GatewaySession remote = new GatewaySession();
   private String database = Definitions.DEFAULT_DATABASE;
   private @Nullable FunctionDraft draft;
-  private @Nullable TraceContext trace;
-  private volatile @Nullable Request running;
-  private volatile boolean isCancelled;
 
   public LocalSession(
       Generations generations,
@@ -89,8 +76,9 @@ public final class LocalSession implements Session {
     this.offline = offline;
     this.caller = caller;
     this.variables = Variables.startingWith(variables);
-    this.metricTags = Map.copyOf(metricTags);
+    this.requests = new SessionRequests(metricTags);
     this.share = generations.live().workers().limits().openSession(this.variables);
+    this.cacheTables = new CacheTables(share);
   }
 
   @Override
@@ -106,7 +94,7 @@ public final class LocalSession implements Session {
 
   @Override
   public Table execute(SqlText text, Progress progress) {
-    isCancelled = false;
+    requests.beginStatement();
     Supplier<Table> rest =
         leased(generation -> begin(DialectChoice.of(text, variables), progress, generation));
     try {
@@ -135,11 +123,12 @@ public final class LocalSession implements Session {
       DialectChoice.check(statement, generation.dialects());
       if (draft == null && offline.takes(statement, routing)) {
         Submitter submitter =
-            new Submitter(now, database, cacheShapes(), cacheRows(), Map.copyOf(variables));
-        return offline.begin(statement, generation, submitter, progress, this::checkCancelled);
+            new Submitter(
+                now, database, cacheTables.shapes(), cacheTables.rows(), Map.copyOf(variables));
+        return offline.begin(statement, generation, submitter, progress, requests::checkCancelled);
       }
       if (draft == null) {
-        offline.awaitJobsBefore(statement, progress, this::checkCancelled);
+        offline.awaitJobsBefore(statement, progress, requests::checkCancelled);
       }
       if (draft == null && statement instanceof Statement.OnModels onModels) {
         return () -> Results.message(models.execute(onModels, requester(now, progress)));
@@ -165,20 +154,14 @@ public final class LocalSession implements Session {
 
   /** Empty with no gateway, and within a function's definition, which is the engine's alone. */
   private Optional<Routing> routing(SqlText text, Generation generation, Caller now) {
-    return Channel.of(generation, this::checkCancelled)
+    return Channel.of(generation, requests::checkCancelled)
         .filter(_ -> draft == null)
         .map(
             channel ->
                 new Routing(
                     text,
                     new Passage(generations, generation, remote, channel, now, database, variables),
-                    cacheTables.keySet()));
-  }
-
-  private void checkCancelled() {
-    if (isCancelled || Thread.currentThread().isInterrupted()) {
-      throw new SqlRecException(ErrorCode.CANCELLED, "the statement was cancelled");
-    }
+                    cacheTables.keys()));
   }
 
   private static SqlRecException placed(Throwable thrown, SqlText text) {
@@ -191,7 +174,7 @@ public final class LocalSession implements Session {
 
   private Requester requester(Caller now, Progress progress) {
     return new Requester(
-        now, progress, this::checkCancelled, this::compile, cacheRows(), variables);
+        now, progress, requests::checkCancelled, this::compile, cacheTables.rows(), variables);
   }
 
   @Override
@@ -201,8 +184,7 @@ public final class LocalSession implements Session {
 
   @Override
   public void cache(String name, Table rows) {
-    String key = name.toLowerCase(Locale.ROOT);
-    cacheTables.put(key, new CachedTable(name, share.cache(key, rows), "-- sent by the client"));
+    cacheTables.put(name, rows, "-- sent by the client");
   }
 
   @Override
@@ -212,7 +194,7 @@ public final class LocalSession implements Session {
 
   @Override
   public void continueTrace(TraceContext parent) {
-    trace = parent;
+    requests.continueTrace(parent);
   }
 
   @Override
@@ -222,11 +204,7 @@ public final class LocalSession implements Session {
 
   @Override
   public void cancel() {
-    isCancelled = true;
-    Request request = running;
-    if (request != null) {
-      request.cancel();
-    }
+    requests.cancel();
   }
 
   @Override
@@ -260,7 +238,8 @@ public final class LocalSession implements Session {
       case Statement.ShowRollouts _ -> Reports.rollouts(generation);
       case Statement.OnBundles onBundles -> bundles.execute(onBundles, now);
       case Statement.OnEvents onEvents ->
-          new EventStatements(generations, now, database, this::checkCancelled).execute(onEvents);
+          new EventStatements(generations, now, database, requests::checkCancelled)
+              .execute(onEvents);
       case Statement.OnModels _, Statement.OnJobs _ ->
           throw new AssertionError("it runs with no lease");
       case Statement.Use use -> {
@@ -329,83 +308,36 @@ public final class LocalSession implements Session {
 
   private Program compile(Statement.Executable statement, Generation generation) {
     return ProgramCompiler.forStatement(
-        statement, cacheShapes(), database, offline.tablesOf(generation));
-  }
-
-  private List<ApiRequest.Input> cacheShapes() {
-    return cacheTables.values().stream()
-        .map(table -> new ApiRequest.Input(table.name(), table.rows().schema()))
-        .toList();
-  }
-
-  private List<Table> cacheRows() {
-    return cacheTables.values().stream().map(CachedTable::rows).toList();
+        statement, cacheTables.shapes(), database, offline.tablesOf(generation));
   }
 
   private DryRuns dryRuns(Generation generation) {
     return new DryRuns(
         generation,
         database,
-        cacheShapes(),
-        cacheRows(),
+        cacheTables.shapes(),
+        cacheTables.rows(),
         variables,
-        own -> request(generation, own, share.budget()),
-        this::await);
+        own -> requests.open(generation, own, share.budget()),
+        requests::await);
   }
 
   private Table run(Statement.Executable statement, Generation generation) {
     Program program = compile(statement, generation);
     Action action = program.steps().getFirst().action();
     Table result =
-        await(request(generation, variables, share.budgetFor(statement)), program, cacheRows());
+        requests.await(
+            requests.open(generation, variables, share.budgetFor(statement)),
+            program,
+            cacheTables.rows());
     if (!(action instanceof Action.Bind bind) || result == null) {
       boolean skipped = statement instanceof Statement.If && action instanceof Action.Bind;
       return result != null
           ? result
           : skipped ? Results.nothingCached() : Results.message("sql run success without output");
     }
-    String key = bind.name().toLowerCase(Locale.ROOT);
-    cacheTables.put(
-        key, new CachedTable(bind.name(), share.cache(key, result), statement.source().text()));
+    cacheTables.put(bind.name(), result, statement.source().text());
     return Results.cached(bind.name(), result);
-  }
-
-  /** It holds a lease, so it must be run. */
-  private Request request(
-      Generation generation, Map<String, String> itsVariables, RequestBudget budget) {
-    checkCancelled();
-    boolean _ = generation.tryRetain();
-    return new Request(
-            generation, itsVariables, metricTags, loop, generation.workers().statementDeadlines())
-        .within(trace)
-        .limitedTo(budget);
-  }
-
-  private @Nullable Table await(Request request, Program program, List<Table> inputs) {
-    CompletableFuture<@Nullable Table> result = new CompletableFuture<>();
-    running = request;
-    loop.execute(
-        () ->
-            request.run(
-                program,
-                inputs,
-                (table, failure) -> {
-                  boolean _ =
-                      failure == null
-                          ? result.complete(table)
-                          : result.completeExceptionally(failure);
-                }));
-    try {
-      return result.get();
-    } catch (ExecutionException failure) {
-      throw SqlRecException.from(failure);
-    } catch (InterruptedException interrupted) {
-      request.cancel();
-      Thread.currentThread().interrupt();
-      throw new SqlRecException(ErrorCode.CANCELLED, "the statement was cancelled", interrupted);
-    } finally {
-      running = null;
-    }
   }
 
   private <T> T leased(Function<Generation, T> work) {
