@@ -8,17 +8,14 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import sqlrec.api.Setting;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.BulkLoad;
@@ -49,10 +46,6 @@ import sqlrec.runtime.secret.Secrets;
 /** A connector's table from opening to closing, with the engine's parts put around it. */
 final class OpenTable implements TableHandle {
   private static final Logger LOG = LoggerFactory.getLogger(OpenTable.class);
-  private static final Setting<Integer> CACHE_TTL =
-      Setting.number("cache-ttl", 30, 0, Integer.MAX_VALUE, "Seconds that a key stays cached");
-  private static final Setting<Integer> CACHE_SIZE =
-      Setting.number("max-cache-size", 100_000, 0, Integer.MAX_VALUE, "Keys that are cached");
 
   private final TableDefinition definition;
   private final Connector connector;
@@ -61,7 +54,6 @@ final class OpenTable implements TableHandle {
   private final @Nullable TableSize size;
   final Lineage lineage;
   private final StoredTable store;
-  private final @Nullable RowCache cache;
   private final Secrets secrets;
   private final TableErrors errors;
 
@@ -70,20 +62,14 @@ final class OpenTable implements TableHandle {
 
   private final Dependency storeWrites;
   private final KeyReads reads;
+  private final TableLookups lookups;
   private final TableScans scans;
   private final TableSearches searches;
   private final TableWrites writes;
   private final @Nullable EventTable events;
 
-  /** Of every connector version that has the table open: a write through one outdates them all. */
-  private final List<RowCache> caches;
-
   private final AtomicBoolean closed = new AtomicBoolean();
   private final AtomicInteger users = new AtomicInteger(1);
-  private final TableMeters.Timing lookupTime;
-  private final Meters.Summary lookupSize;
-  private final Supplier<Meters.Summary> failedLookupSize;
-  private final Meters.Summary cacheSize;
 
   OpenTable(
       TableDefinition definition,
@@ -101,8 +87,7 @@ final class OpenTable implements TableHandle {
     this.connector = connector;
     this.drivers = new DriverUse(installedDrivers);
     this.algorithms = new AlgorithmUse(installedAlgorithms);
-    Duration lifetime = Duration.ofSeconds(definition.option(CACHE_TTL));
-    int capacity = definition.option(CACHE_SIZE);
+    TableLookups.Caching caching = TableLookups.Caching.of(definition);
     MemoryTable memory =
         previous != null && previous.store instanceof MemoryTable kept
             ? kept
@@ -137,7 +122,6 @@ final class OpenTable implements TableHandle {
       throw refusal;
     }
     storeWrites = watch.apply("writes");
-    caches = previous == null ? new CopyOnWriteArrayList<>() : previous.caches;
     reads =
         new KeyReads(
             store,
@@ -145,30 +129,30 @@ final class OpenTable implements TableHandle {
             lineage.expiries(),
             errors,
             previous == null ? null : previous.reads);
+    lookups =
+        new TableLookups(
+            definition,
+            store,
+            caching,
+            reads,
+            storeReads,
+            own,
+            previous == null ? null : previous.lookups);
     scans = new TableScans(storeReads, errors, own);
     writes =
         new TableWrites(
-            definition, store, storeWrites, lineage, caches, reads, searches, errors, events, own);
+            definition,
+            store,
+            storeWrites,
+            lineage,
+            lookups.caches,
+            reads,
+            searches,
+            errors,
+            events,
+            own);
     if (store instanceof QueuedWrites queue) {
       queue.onLostRows(own.lostRows()::add);
-    }
-    lookupTime = own.timing("get_by_primary_key");
-    lookupSize = own.summary("get_by_primary_key_data_size");
-    failedLookupSize = () -> own.summaryOfFailures("get_by_primary_key_data_size");
-    cacheSize = own.summary("cache_data_size");
-    cache =
-        usesRowCache() && definition.keyColumn() >= 0 && lifetime.isPositive() && capacity > 0
-            ? new RowCache(
-                definition.schema(),
-                lifetime,
-                capacity,
-                reads::read,
-                reads::millisLeft,
-                storeReads::needsOwnCall,
-                own.counter("cache_hit_count"))
-            : null;
-    if (cache != null) {
-      caches.add(cache);
     }
   }
 
@@ -225,9 +209,7 @@ final class OpenTable implements TableHandle {
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
-      if (cache != null) {
-        caches.remove(cache);
-      }
+      lookups.close();
       if (events != null) {
         events.retire();
       }
@@ -249,9 +231,8 @@ final class OpenTable implements TableHandle {
 
   @Override
   public CompletableFuture<?> warmUp(TableHandle earlier, Duration limit) {
-    return cache != null && earlier instanceof OpenTable old && old.cache != null
-        ? new CacheWarmUp(old.cache, cache, definition.schema().type(definition.keyColumn()))
-            .start(limit)
+    return earlier instanceof OpenTable old
+        ? lookups.warmUp(old.lookups, limit)
         : CompletableFuture.allOf();
   }
 
@@ -274,10 +255,8 @@ final class OpenTable implements TableHandle {
     Set<String> known = new TreeSet<>(connector.optionNames());
     known.addAll(searches.optionNames());
     known.addAll(events == null ? List.of() : List.of(EventIndex.OPTION_PREFIX + "*"));
-    known.addAll(
-        usesRowCache()
-            ? List.of("connector", CACHE_TTL.name(), CACHE_SIZE.name())
-            : List.of("connector"));
+    known.addAll(lookups.optionNames());
+    known.add("connector");
     return new KnownOptions(known).warningsFor(definition);
   }
 
@@ -286,9 +265,7 @@ final class OpenTable implements TableHandle {
     if (size != null) {
       size.forget();
     }
-    if (cache != null) {
-      cache.clear();
-    }
+    lookups.flush();
     if (store instanceof MemoryTable memory) {
       memory.flush();
       lineage.vectorCopies().outdate();
@@ -322,18 +299,7 @@ final class OpenTable implements TableHandle {
 
   @Override
   public CompletableFuture<Matches> lookup(Column keys) {
-    long start = System.nanoTime();
-    int asked = keys.size();
-    CompletableFuture<Matches> found =
-        cache == null ? reads.read(keys).thenApply(Matches::of) : cache.lookup(keys, start);
-    if (cache != null) {
-      cacheSize.record((double) cache.size());
-    }
-    return found.whenComplete(
-        (_, failure) -> {
-          lookupTime.record(start, failure == null);
-          (failure == null ? lookupSize : failedLookupSize.get()).record(asked);
-        });
+    return lookups.lookup(keys);
   }
 
   @Override
@@ -457,9 +423,5 @@ final class OpenTable implements TableHandle {
   @Override
   public CompletableFuture<Void> update(Table before, Table after) {
     return writes.update(before, after);
-  }
-
-  private boolean usesRowCache() {
-    return store instanceof KeyLookup lookup && lookup.usesRowCache();
   }
 }
