@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,7 +46,7 @@ public final class Generation implements Environment {
   private final Functions functions;
   private final Services services;
   private final Map<Definition.Key, TableHandle> tables = new HashMap<>();
-  private final Map<String, Program> programs = new HashMap<>();
+  private final Programs programs = new Programs(this);
   private final Apis apis = new Apis(this);
 
   /**
@@ -65,11 +63,6 @@ public final class Generation implements Environment {
 
   private final Set<Running> running = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Void> retired = new CompletableFuture<>();
-
-  /** Used only while the constructor compiles. */
-  private final List<String> compiling = new ArrayList<>();
-
-  private final Map<String, Program> reusable = new HashMap<>();
 
   /** Changed only by {@link #adopt}. */
   private Definitions definitions;
@@ -99,18 +92,12 @@ public final class Generation implements Environment {
         .forEach(table -> open(table, previous == null ? null : previous.tables.get(table.key())));
     definitions.all(Entry.JavaClass.class).forEach(function -> load(function, previous));
     if (previous != null) {
-      previous.programs.forEach(
-          (name, program) -> {
-            Definition.Key key = Entry.key(Definition.Kind.SQL_FUNCTION, name);
-            if (Objects.equals(previous.definitions.find(key), definitions.find(key))) {
-              reusable.put(name, program);
-            }
-          });
-      compiled.forEach(program -> reusable.put(program.name(), program));
+      programs.offer(previous.programs.unchangedIn(definitions));
+      programs.offer(compiled);
     }
-    definitions.all(Entry.SqlFunction.class).forEach(this::compile);
+    definitions.all(Entry.SqlFunction.class).forEach(programs::compile);
     definitions.all(Entry.Api.class).forEach(api -> publish(api, previous));
-    reusable.clear();
+    programs.endOffer();
     // A stand-in would keep a replaced bundle loaded.
     if (previous != null && previous.extensions.equals(extensions)) {
       definitions.all(Entry.Api.class).forEach(api -> keepIfBroken(api.name(), previous));
@@ -294,27 +281,10 @@ public final class Generation implements Environment {
 
   @Override
   public @Nullable Program sqlFunction(String name) {
-    if (!(definitions.find(Entry.key(Definition.Kind.SQL_FUNCTION, name))
-        instanceof Entry.SqlFunction function)) {
-      return null;
-    }
-    if (compiling.contains(name)) {
-      throw new SqlRecException(
-          ErrorCode.INVALID,
-          "recursion is not allowed: "
-              + String.join(" calls ", compiling.subList(compiling.indexOf(name), compiling.size()))
-              + " calls "
-              + name);
-    }
-    compile(function);
-    List<SqlRecException> errors = failures.get(function.key());
-    if (errors != null) {
-      throw new SqlRecException(
-          ErrorCode.INVALID,
-          "function `" + name + "` does not compile: " + errors.getFirst().getMessage(),
-          errors.getFirst());
-    }
-    return programs.get(name);
+    return definitions.find(Entry.key(Definition.Kind.SQL_FUNCTION, name))
+            instanceof Entry.SqlFunction function
+        ? programs.require(function)
+        : null;
   }
 
   @Override
@@ -365,41 +335,6 @@ public final class Generation implements Environment {
       failures.put(
           function.key(),
           List.of(failure.within(Entry.describe(function.key())).at(function.position())));
-    }
-  }
-
-  private void compile(Entry.SqlFunction function) {
-    if (programs.containsKey(function.name()) || failures.containsKey(function.key())) {
-      return;
-    }
-    compiling.add(function.name());
-    Program old = reusable.get(function.name());
-    if (old != null && isCurrent(old, this)) {
-      programs.put(function.name(), old);
-    } else {
-      FunctionBody body = new FunctionBody(function.name(), this);
-      body.addAll(function.sources(), extensions);
-      if (body.errors().isEmpty()) {
-        programs.put(function.name(), body.finish());
-      } else {
-        failures.put(function.key(), body.errors());
-      }
-    }
-    compiling.removeLast();
-  }
-
-  static boolean isCurrent(Program program, Environment in) {
-    try {
-      return program.functions().holdsIn(in)
-          && program.tables().stream()
-              .allMatch(
-                  table ->
-                      table.equals(
-                          in.table(table.definition().database(), table.definition().name())))
-          && program.callees().stream()
-              .allMatch(callee -> callee.equals(in.sqlFunction(callee.name())));
-    } catch (SqlRecException brokenCallee) {
-      return false;
     }
   }
 

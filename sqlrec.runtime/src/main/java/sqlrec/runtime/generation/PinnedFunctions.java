@@ -53,7 +53,7 @@ final class PinnedFunctions extends ForwardingEnvironment {
       }
       Program old = reusable.get(name);
       programs.put(
-          name, old != null && Generation.isCurrent(old, this) ? old : compile(name, statements));
+          name, old != null && Programs.isCurrent(old, this) ? old : compile(name, statements));
     }
     return programs.get(name);
   }
