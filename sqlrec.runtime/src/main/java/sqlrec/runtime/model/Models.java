@@ -27,8 +27,8 @@ public final class Models implements AutoCloseable {
   private static final int LOOKS_BETWEEN_MENDINGS = 30;
 
   private final Registry registry;
-  private final Jobs jobs;
-  private final Rollouts rollouts;
+  private final ModelJobs jobs;
+  private final ServiceRollouts rollouts;
   private final Removals removals;
   private final AtomicBoolean isMending = new AtomicBoolean();
   private volatile boolean isLasting;
@@ -36,8 +36,8 @@ public final class Models implements AutoCloseable {
 
   public Models(Generations generations, Settings settings) {
     registry = new Registry(generations, settings);
-    jobs = new Jobs(registry);
-    rollouts = new Rollouts(registry);
+    jobs = new ModelJobs(registry);
+    rollouts = new ServiceRollouts(registry);
     removals = new Removals(registry);
   }
 

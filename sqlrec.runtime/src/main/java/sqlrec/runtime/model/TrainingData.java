@@ -1,6 +1,7 @@
 package sqlrec.runtime.model;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
@@ -18,8 +19,8 @@ import sqlrec.api.table.Table;
 import sqlrec.compiler.program.Action;
 import sqlrec.compiler.query.Budget;
 import sqlrec.compiler.query.Query;
-import sqlrec.compiler.query.QueryContext;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.execution.BlockingContext;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.limits.RequestBudget;
 
@@ -116,8 +117,8 @@ final class TrainingData {
     return new Table(written, columns, batch.rowCount());
   }
 
-  /** The query runs on the session's own thread, which may block for as long as it takes. */
-  private final class Context implements QueryContext {
+  /** The query runs on the session's own thread. */
+  private final class Context implements BlockingContext {
     private final long began = System.currentTimeMillis();
     private final Budget budget;
 
@@ -131,29 +132,8 @@ final class TrainingData {
     }
 
     @Override
-    public void keep(long bytes) {
-      // The budget ends with this one query.
-    }
-
-    @Override
-    public Table slot(int slot) {
-      return requester.cacheTables().get(slot);
-    }
-
-    @Override
-    public void charge(int rows) {
-      checkCancelled();
-    }
-
-    @Override
-    public void beforeBlocking() {
-      checkCancelled();
-    }
-
-    /** A model must not learn from part of its data in silence. */
-    @Override
-    public boolean toleratesJoinFailure(SqlRecException failure) {
-      return false;
+    public List<Table> cacheTables() {
+      return requester.cacheTables();
     }
 
     @Override
@@ -174,16 +154,6 @@ final class TrainingData {
     @Override
     public void setVariable(String name, @Nullable String value) {
       requester.variables().compute(name, (_, _) -> value);
-    }
-
-    @Override
-    public Map<String, String> metricTags() {
-      return Map.of();
-    }
-
-    @Override
-    public void setMetricTag(String name, String value) {
-      // It records no statement metrics.
     }
 
     @Override

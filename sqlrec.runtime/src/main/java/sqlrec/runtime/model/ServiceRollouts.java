@@ -4,38 +4,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
-import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.catalog.ModelRecord;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.model.Endpoint;
-import sqlrec.api.model.ModelBackend;
 import sqlrec.parser.statement.Statement;
 import sqlrec.runtime.function.Faults;
 import sqlrec.runtime.generation.Edit;
 import sqlrec.runtime.generation.Entry;
-import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.ServiceLoading;
-import sqlrec.runtime.service.ModelProviders;
-import sqlrec.runtime.service.ServicePlan;
 
 /**
  * Creates, replaces and drops services. A failure leaves the version that serves alone. Each step
  * in a cluster is {@linkplain RolloutNote noted} before it is taken, so that any engine can finish.
  */
-final class Rollouts {
-  private static final Logger LOG = LoggerFactory.getLogger(Rollouts.class);
+final class ServiceRollouts {
+  private static final Logger LOG = LoggerFactory.getLogger(ServiceRollouts.class);
 
   private final Registry registry;
+  private final PredictionServers cluster;
 
   /** By id: those that this engine runs, and those of others that a statement here waits for. */
   private final Map<String, Rollout> rollouts = new ConcurrentHashMap<>();
@@ -55,8 +48,9 @@ final class Rollouts {
     }
   }
 
-  Rollouts(Registry registry) {
+  ServiceRollouts(Registry registry) {
     this.registry = registry;
+    this.cluster = new PredictionServers(registry);
   }
 
   /** Loads or deploys in the background. The same statement joins a deployment under way. */
@@ -107,7 +101,7 @@ final class Rollouts {
           Edit edit = Edit.remove(List.of(key));
           // The servers go only if no API needs them, and the record only once they have gone.
           registry.generations.rehearse(requester.caller(), _ -> edit);
-          removeServers(serversOf(service), requester.progress()::report);
+          cluster.remove(serversOf(service), requester.progress()::report);
           registry.generations.change(requester.caller(), _ -> edit);
         });
   }
@@ -195,37 +189,19 @@ final class Rollouts {
       return;
     }
     Entry.Service old = stored(rollout.name());
-    Endpoint endpoint = deploy(planned, serversOf(old), rollout.task());
+    Endpoint endpoint = cluster.deploy(planned, serversOf(old), rollout.task());
     String url = endpoint.url().toString();
     try {
       goLive(rollout, create, endpoint.manifest(), url, caller);
     } catch (SqlRecException unrecorded) {
       requireHeld(rollout);
       if (old != null && !serversOf(old).isEmpty() && old.record().url().equals(url)) {
-        deploy(old, endpoint.manifest(), rollout.task());
+        cluster.deploy(old, endpoint.manifest(), rollout.task());
       } else {
         registry.removeFromPlatform(endpoint.manifest());
       }
       throw unrecorded;
     }
-  }
-
-  /** It holds no lease while pods start, which would hold back a generation's end for minutes. */
-  private Endpoint deploy(Entry.Service service, String serving, Task task) {
-    ModelProviders models = registry.generations.live().extensions().models();
-    ModelBackend backend = models.backendOf(service.model());
-    ServicePlan plan = service.plan();
-    return models
-        .platform(registry.settings)
-        .deploy(
-            plan.on(
-                backend,
-                registry.onFolders(
-                    folders -> folders.forPods(folders.of(plan.model()), plan.checkpoint()))),
-            ServicePlan.serverOf(backend),
-            serving,
-            registry.settings,
-            task::report);
   }
 
   private void goLive(
@@ -257,9 +233,9 @@ final class Rollouts {
     }
     try {
       if (!note.replaced().isEmpty()) {
-        awaitDrain();
+        cluster.awaitDrain();
         requireHeld(rollout);
-        removeReplaced(note.replaced(), rollout.task());
+        cluster.removeReplaced(note.replaced(), rollout.task());
       }
     } finally {
       registry.runLocked(() -> removeNote(rollout));
@@ -282,37 +258,6 @@ final class Rollouts {
       }
     }
     amend(service, serversOf(service));
-  }
-
-  private void removeReplaced(String manifest, Task task) {
-    try {
-      removeServers(manifest, task::report);
-    } catch (SqlRecException failure) {
-      throw failure.within("the service is replaced, but its old servers remain");
-    }
-  }
-
-  /** A cluster that does not answer may come back. One that the engine has left will not. */
-  private void removeServers(String manifest, Consumer<String> warnings) {
-    try {
-      registry.removeFromPlatform(manifest);
-    } catch (SqlRecException failure) {
-      if (registry.generations.live().extensions().models().hasCluster(registry.settings)) {
-        throw failure.noting("; if that cluster is gone for good, start with MODEL_CLUSTER=false");
-      }
-      Registry.warn(warnings, "Any servers in the cluster stay: " + failure.reason());
-    }
-  }
-
-  private void awaitDrain() {
-    CompletableFuture.allOf(
-            registry.generations.draining().stream()
-                .map(Generation::retired)
-                .toArray(CompletableFuture[]::new))
-        .thenApply(_ -> true)
-        .completeOnTimeout(
-            false, registry.settings.get(Settings.BUNDLE_DRAIN_SECONDS), TimeUnit.SECONDS)
-        .join();
   }
 
   /** A rollout that fails leaves the record as it was, with its time. */

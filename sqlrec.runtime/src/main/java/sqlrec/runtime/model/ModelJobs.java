@@ -1,9 +1,6 @@
 package sqlrec.runtime.model;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +15,6 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.ModelRecord;
 import sqlrec.api.model.JobStatus;
 import sqlrec.runtime.execution.Failures;
-import sqlrec.runtime.generation.Edit;
 import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.service.ModelFolder;
 
@@ -26,8 +22,8 @@ import sqlrec.runtime.service.ModelFolder;
  * Starts jobs, and follows them to their end. The catalog holds all that a restart needs. Only the
  * engine that holds a job's claim acts on it, and waiting statements learn its end from its record.
  */
-final class Jobs {
-  private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+final class ModelJobs {
+  private static final Logger LOG = LoggerFactory.getLogger(ModelJobs.class);
 
   /** How long a job on another machine waits for its own engine to restart or reconnect. */
   private static final int LOOKS_OUT_OF_SIGHT = 30;
@@ -35,6 +31,8 @@ final class Jobs {
   private final Registry registry;
   private final Removals removals;
   private final JobLimits limits;
+  private final JobRecords records;
+  private final JobFolders folders;
 
   /** By id: every job that has not been seen to end, on whichever engine. */
   private final Map<String, Followed> followed = new ConcurrentHashMap<>();
@@ -59,10 +57,12 @@ final class Jobs {
 
   private record Begun(JobPlan plan, Followed job, boolean isJoined) {}
 
-  Jobs(Registry registry) {
+  ModelJobs(Registry registry) {
     this.registry = registry;
     this.removals = new Removals(registry);
     this.limits = new JobLimits(registry);
+    this.records = new JobRecords(registry);
+    this.folders = new JobFolders(registry, records);
   }
 
   /** Starts a job, or joins the one that makes the same checkpoints. It returns once that runs. */
@@ -75,7 +75,7 @@ final class Jobs {
       return task;
     }
     try {
-      List<Path> files = prepare(begun.plan(), run, data, task);
+      List<Path> files = folders.prepare(begun.plan(), run, data, task);
       registry.runLocked(() -> start(run, begun.plan(), files));
     } catch (RuntimeException | Error failure) {
       finish(run, Failures.of(failure).reason());
@@ -136,7 +136,7 @@ final class Jobs {
         return new Begun(plan, follow(running), true);
       }
     }
-    requirePlace(plan, old.isEmpty());
+    folders.requirePlace(plan, old.isEmpty());
     limits.requireRoom(preparing);
     // The time tells a model's jobs apart, whatever the engines' clocks say.
     long latest = all.stream().mapToLong(ModelRecord::createdAt).max().orElse(0);
@@ -151,7 +151,7 @@ final class Jobs {
       removals.replace(
           requester,
           old,
-          putting(run.checkpoints()),
+          JobRecords.putting(run.checkpoints()),
           definitions -> old.forEach(each -> registry.requireUnused(each, definitions)));
     } catch (RuntimeException | Error refusal) {
       preparing.remove(run.id());
@@ -169,50 +169,8 @@ final class Jobs {
         && registry.claims.hold(run.id());
   }
 
-  private void requirePlace(JobPlan plan, boolean isNew) {
-    ModelFolder folder = plan.recipe().folder();
-    registry.runOnFolders(
-        folders -> {
-          if (registry.generations.live().extensions().models().hasCluster(registry.settings)) {
-            folders.requireSharedWithPods(folder);
-          }
-          if (isNew && folders.exists(folder, plan.output())) {
-            throw new SqlRecException(
-                ErrorCode.ALREADY_EXISTS,
-                "%s exists, and is no checkpoint of model `%s`; move it, or choose another name"
-                    .formatted(folder.locationOf(plan.output()), plan.model()));
-          }
-        });
-  }
-
-  /** Fills the job's own folder, and gives the files of its training data. */
-  private List<Path> prepare(JobPlan plan, Run run, @Nullable TrainingData data, Task task) {
-    ModelFolder folder = plan.recipe().folder();
-    long began = run.first().createdAt();
-    // With the lock, a drop comes wholly before this or takes the folder with it.
-    registry.runLocked(
-        () -> {
-          requireOurs(run);
-          try {
-            Files.createDirectories(folder.output(began));
-          } catch (IOException e) {
-            throw ModelFolder.unwritable(e);
-          }
-        });
-    if (!folder.isLocal() && !plan.base().isEmpty()) {
-      registry.runOnFolders(folders -> folders.copy(folder, plan.base(), plan.baseFolder(began)));
-    }
-    List<Path> files = new ArrayList<>();
-    if (data != null) {
-      files.add(folder.work(began).resolve("rows.parquet"));
-      long rows = data.writeTo(files.getFirst(), task::checkWanted);
-      task.report("Wrote " + rows + " rows of training data");
-    }
-    return files;
-  }
-
   private void start(Run run, JobPlan plan, List<Path> data) {
-    requireOurs(run);
+    records.requireOurs(run);
     String manifest =
         registry.onPlatform(
             models ->
@@ -220,7 +178,7 @@ final class Jobs {
                     .platform(registry.settings)
                     .start(plan.job(run.first().createdAt(), data), registry.settings));
     try {
-      store(run, manifest, ModelRecord.Status.CREATED, Map.of(), "");
+      records.store(run, manifest, ModelRecord.Status.CREATED, Map.of(), "");
     } catch (RuntimeException unrecorded) {
       registry.removeFromPlatform(manifest);
       throw unrecorded;
@@ -259,7 +217,7 @@ final class Jobs {
   private void stop(Run run, String reason) {
     registry.runLocked(
         () -> {
-          if (isOurs(run)) {
+          if (records.isOurs(run)) {
             registry.removeFromPlatform(run.first().manifest());
             fail(run, reason);
             settle(follow(run));
@@ -268,7 +226,7 @@ final class Jobs {
   }
 
   private void fail(Run run, String reason) {
-    store(run, run.first().manifest(), ModelRecord.Status.FAILED, Map.of(), reason);
+    records.store(run, run.first().manifest(), ModelRecord.Status.FAILED, Map.of(), reason);
     LOG.info("{} has failed: {}", run.describe(), reason);
   }
 
@@ -276,10 +234,10 @@ final class Jobs {
   private void finish(Run run, @Nullable String failure) {
     registry.runLocked(
         () -> {
-          if (!isOurs(run)) {
+          if (!records.isOurs(run)) {
             return;
           }
-          String reason = failure != null ? failure : accept(run);
+          String reason = failure != null ? failure : folders.accept(run);
           if (reason == null) {
             LOG.info("{} has succeeded", run.describe());
             removals.removeJob(run.first().manifest(), _ -> {});
@@ -288,32 +246,6 @@ final class Jobs {
           }
           settle(follow(run));
         });
-  }
-
-  /** Makes the checkpoints of what a job has left, or says what is wrong with that. */
-  private @Nullable String accept(Run run) {
-    ModelFolder folder = registry.folderOf(run.first());
-    String name = registry.outputOf(run.first());
-    Path made = folder.output(run.first().createdAt());
-    // An engine may have stopped right after moving it, and 0.1.x's jobs write in place.
-    boolean isInPlace = !Files.exists(made);
-    JobOutput output = new JobOutput(isInPlace ? folder.checkpoint(name) : made, name);
-    boolean isOnlyRemote =
-        isInPlace && !folder.isLocal() && registry.onFolders(all -> all.exists(folder, name));
-    Map<String, Double> metrics = Map.of();
-    try {
-      if (!isOnlyRemote) {
-        run.checkpoints().forEach(checkpoint -> output.requireFiles(checkpoint.name()));
-        metrics = output.metrics();
-      }
-    } catch (SqlRecException unusable) {
-      return unusable.reason();
-    }
-    if (!isInPlace) {
-      registry.runOnFolders(folders -> folders.publish(folder, made, name));
-    }
-    store(run, run.first().manifest(), ModelRecord.Status.SUCCEEDED, metrics, "");
-    return null;
   }
 
   /** Tells the waiting statements, if the records show that the job has ended. */
@@ -330,7 +262,7 @@ final class Jobs {
     followed.remove(job.run.id(), job);
     registry.claims.release(job.run.id());
     if (now.isEmpty()) {
-      job.task.end(dropped(job.run));
+      job.task.end(JobRecords.dropped(job.run));
     } else if (now.getFirst().status() == ModelRecord.Status.FAILED) {
       job.task.end(
           new SqlRecException(
@@ -365,61 +297,5 @@ final class Jobs {
 
   private Followed follow(Run run) {
     return followed.computeIfAbsent(run.id(), _ -> new Followed(run));
-  }
-
-  private boolean isOurs(Run run) {
-    return run.isCurrentAmong(registry.checkpoints()) && registry.claims.hold(run.id());
-  }
-
-  private void requireOurs(Run run) {
-    if (!isOurs(run)) {
-      throw dropped(run);
-    }
-  }
-
-  private void store(
-      Run run,
-      String manifest,
-      ModelRecord.Status status,
-      Map<String, Double> metrics,
-      String failure) {
-    long now = System.currentTimeMillis();
-    Edit edit =
-        putting(
-            run.checkpoints().stream()
-                .map(
-                    old ->
-                        new ModelRecord.Checkpoint(
-                            old.model(),
-                            old.name(),
-                            old.modelDdl(),
-                            old.ddl(),
-                            old.isExport(),
-                            manifest,
-                            status,
-                            metrics,
-                            failure,
-                            old.createdAt(),
-                            now))
-                .toList());
-    registry.generations.change(
-        Registry.ENGINE,
-        live -> {
-          // The lock is lost with the connection that holds it.
-          if (!run.isCurrentAmong(Registry.checkpointsIn(live.definitions()))) {
-            throw dropped(run);
-          }
-          return edit;
-        });
-  }
-
-  private static SqlRecException dropped(Run run) {
-    return new SqlRecException(
-        ErrorCode.CANCELLED, run.describe() + " was dropped before its job ended");
-  }
-
-  private static Edit putting(List<ModelRecord.Checkpoint> checkpoints) {
-    return new Edit(
-        checkpoints.stream().<Entry>map(Entry.Checkpoint::new).toList(), List.of(), List.of());
   }
 }
