@@ -5,6 +5,7 @@ import sqlrec.api.Settings;
 
 /**
  * A kind of catalog, registered as a service. An engine opens the highest-ranked one that applies.
+ * Any thread may call it.
  */
 @ConsumerType
 public interface CatalogStore {

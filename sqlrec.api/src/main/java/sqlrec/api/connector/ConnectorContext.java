@@ -8,7 +8,10 @@ import org.osgi.annotation.versioning.ProviderType;
 import sqlrec.api.Settings;
 import sqlrec.api.table.Table;
 
-/** What the engine offers a connector while it opens one table. */
+/**
+ * What the engine offers a connector while it opens one table, on that thread. What it gives is
+ * valid until the table closes, on any thread.
+ */
 @ProviderType
 public interface ConnectorContext {
   /**

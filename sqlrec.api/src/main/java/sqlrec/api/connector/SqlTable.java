@@ -27,7 +27,7 @@ public interface SqlTable extends FilteredScan {
   /** The same for a {@link KeyLookup}. With no keys, they are known only when it runs. */
   Route explainLookup(List<Object> keys);
 
-  /** The SQL that a database speaks. */
+  /** The SQL that a database speaks. Later releases add constants. */
   enum Language {
     POSTGRESQL,
     MYSQL,

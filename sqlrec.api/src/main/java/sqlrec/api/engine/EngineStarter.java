@@ -5,7 +5,10 @@ import org.osgi.annotation.versioning.ProviderType;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlText;
 
-/** The runtime's service: it makes engines from the extensions that are installed. */
+/**
+ * The runtime's service: it makes engines from the extensions that are installed. Any thread may
+ * call it, and calls block.
+ */
 @ProviderType
 public interface EngineStarter {
   /**

@@ -7,7 +7,10 @@ import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ConsumerType;
 import sqlrec.api.Settings;
 
-/** A way for clients to reach an engine, registered as a service. See {@link Engine#serve}. */
+/**
+ * A way for clients to reach an engine, registered as a service. Any thread may call it or its
+ * listeners, and calls may block. See {@link Engine#serve}.
+ */
 @ConsumerType
 public interface FrontEnd {
   boolean isEnabled(Settings settings);

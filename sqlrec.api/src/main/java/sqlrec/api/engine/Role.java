@@ -2,7 +2,10 @@ package sqlrec.api.engine;
 
 import java.util.Locale;
 
-/** What somebody may do. Each role may do all that the ones before it may. */
+/**
+ * What somebody may do. Each role may do all that the ones before it may. Later releases may put
+ * others between them.
+ */
 public enum Role {
   /** Runs the APIs that are granted to it. */
   CALLER,

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 import sqlrec.api.table.Table;
 
-/** The values of one run's arguments, at the positions that were bound. */
+/** The values of one run's arguments, at the positions that were bound. Valid during the call. */
 @ProviderType
 public interface Arguments {
   Table table(int position);

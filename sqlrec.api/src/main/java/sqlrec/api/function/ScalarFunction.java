@@ -4,7 +4,10 @@ import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 import sqlrec.api.table.DataType;
 
-/** A function of cells, for use in queries. It hides a standard function of the same name. */
+/**
+ * A function of cells, for use in queries. It hides a standard function of the same name. Many
+ * threads may bind it at once.
+ */
 @ConsumerType
 public interface ScalarFunction {
   /** In lower case; SQL matches it in any case. */

@@ -3,7 +3,9 @@ package sqlrec.api.function;
 import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** A function of tables and strings, for use with {@code CALL}. */
+/**
+ * A function of tables and strings, for use with {@code CALL}. Many threads may bind it at once.
+ */
 @ConsumerType
 public interface TableFunction {
   /** In lower case; SQL matches it in any case. */

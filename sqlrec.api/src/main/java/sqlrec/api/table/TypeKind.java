@@ -1,6 +1,6 @@
 package sqlrec.api.table;
 
-/** The kinds of SQL type, each with the Java class of its cells. */
+/** The kinds of SQL type, each with the Java class of its cells. Later releases add constants. */
 public enum TypeKind {
   /** {@link Boolean}; 0 or 1 as a long. */
   BOOLEAN(Storage.LONG),
