@@ -53,7 +53,13 @@ final class PendingDrops {
   void finish(Generation live) {
     try {
       if (Files.exists(file)) {
-        for (String line : Files.readAllLines(file)) {
+        List<String> lines = Files.readAllLines(file);
+        if (lines.stream().anyMatch(line -> line.startsWith("format=") && !line.equals(FORMAT))) {
+          throw new SqlRecException(
+              ErrorCode.UNSUPPORTED,
+              file + " has another format; run the newer SQLRec that wrote it");
+        }
+        for (String line : lines) {
           String[] names = line.split("/", -1);
           if (names.length == 2 && live.table(decode(names[0]), decode(names[1])) == null) {
             dropRows(decode(names[0]), decode(names[1]), live);

@@ -91,9 +91,15 @@ record JobJournal(Path folder) {
     Properties fields = new Properties();
     try (InputStream in = Files.newInputStream(file)) {
       fields.load(in);
-      return FORMAT.equals(fields.getProperty("format"))
-          ? Optional.of(statusOf(Long.parseLong(String.valueOf(file.getFileName())), fields))
-          : Optional.empty();
+      String format = fields.getProperty("format");
+      if (FORMAT.equals(format)) {
+        return Optional.of(statusOf(Long.parseLong(String.valueOf(file.getFileName())), fields));
+      }
+      // One with no format has only reserved its number.
+      if (format != null) {
+        LOG.warn("{} has format {}, of a newer SQLRec, so its job is not listed", file, format);
+      }
+      return Optional.empty();
     } catch (IOException | IllegalArgumentException e) {
       LOG.warn("cannot read {}: {}", file, e.toString());
       return Optional.empty();
