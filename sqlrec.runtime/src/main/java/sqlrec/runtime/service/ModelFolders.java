@@ -25,7 +25,7 @@ public record ModelFolders(Settings settings, @Nullable RemoteFolders connector)
 
   public ModelFolder of(ModelDefinition model) {
     String given = model.options().get(ModelFolder.OPTION);
-    return given == null ? standard(model.name()) : at(given);
+    return given == null ? standard(model.name()) : moved(model.name(), at(given));
   }
 
   /** The folder of a model that names none. */
@@ -34,7 +34,7 @@ public record ModelFolders(Settings settings, @Nullable RemoteFolders connector)
     String base = settings.get(Settings.MODEL_BASE_PATH);
     if (base.isEmpty()) {
       if (settings.get(Settings.HIVE_METASTORE_URI).isEmpty()) {
-        return at(settings.get(Settings.DATA_DIR) + "/models/" + model);
+        return inDataFolder(model);
       }
       base = BASE_WITH_A_METASTORE;
     }
@@ -112,6 +112,21 @@ public record ModelFolders(Settings settings, @Nullable RemoteFolders connector)
   public boolean deleteIfEmpty(ModelFolder folder, String name) {
     boolean isGone = ModelFolder.deleteIfEmpty(folder.path().resolve(name));
     return folder.isLocal() ? isGone : remote().deleteIfEmpty(folder.locationOf(name), settings);
+  }
+
+  /** A model has moved with the data folder if it is here, and its old {@code models} is gone. */
+  private ModelFolder moved(String model, ModelFolder stored) {
+    if (!stored.isLocal()
+        || !stored.path().endsWith(Path.of("models", model))
+        || Files.exists(stored.path().resolve("..").normalize())) {
+      return stored;
+    }
+    ModelFolder here = inDataFolder(model);
+    return Files.isDirectory(here.path()) ? here : stored;
+  }
+
+  private ModelFolder inDataFolder(String model) {
+    return at(settings.get(Settings.DATA_DIR) + "/models/" + model);
   }
 
   private RemoteFolders remote() {
