@@ -156,6 +156,13 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Baselines the API, and builds the bundles of the releases' vendors. -->
+    <dependency>
+      <groupId>biz.aQute.bnd</groupId>
+      <artifactId>biz.aQute.bndlib</artifactId>
+      <version>${bnd.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>

@@ -69,8 +69,12 @@ final class Jar {
 
   /** A built-in bundle, to be changed into another version of it. */
   static Jar builtIn(String name) throws IOException {
-    Jar jar = new Jar().unpacking(Installation.bundle(name));
-    try (JarFile file = new JarFile(Installation.bundle(name).toFile())) {
+    return read(Installation.bundle(name));
+  }
+
+  static Jar read(Path bundle) throws IOException {
+    Jar jar = new Jar().unpacking(bundle);
+    try (JarFile file = new JarFile(bundle.toFile())) {
       jar.manifest = file.getManifest();
     }
     return jar;
