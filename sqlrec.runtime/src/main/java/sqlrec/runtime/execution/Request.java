@@ -96,7 +96,9 @@ public final class Request implements Running {
 
   /** Puts the run into its caller's trace, if there is one. Call it before the run. */
   public Request within(@Nullable TraceContext caller) {
-    trace = caller;
+    if (caller != null) {
+      trace = caller;
+    }
     return this;
   }
 

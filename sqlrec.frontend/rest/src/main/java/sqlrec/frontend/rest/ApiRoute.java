@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.util.AsciiString;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
@@ -26,7 +27,7 @@ import sqlrec.frontend.rest.http.Response;
 /** {@code POST /api/v1/<name>}. A request of ordinary size never leaves its event loop here. */
 final class ApiRoute {
   private static final String DEGRADED = "sqlrec-degraded";
-  private static final String VERSION = "sqlrec-version";
+  private static final AsciiString VERSION = AsciiString.cached("sqlrec-version");
   private static final int MOST_BYTES_ON_LOOP = 64 << 10;
   private static final int MOST_CELLS_ON_LOOP = 4096;
 

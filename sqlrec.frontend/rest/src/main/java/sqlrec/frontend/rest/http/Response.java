@@ -12,7 +12,10 @@ import sqlrec.codec.json.Json;
  * @param headers those beyond the content's type and length
  */
 public record Response(
-    HttpResponseStatus status, CharSequence contentType, byte[] body, Map<String, String> headers) {
+    HttpResponseStatus status,
+    CharSequence contentType,
+    byte[] body,
+    Map<? extends CharSequence, String> headers) {
   public static Response json(byte[] body) {
     return new Response(HttpResponseStatus.OK, HttpHeaderValues.APPLICATION_JSON, body, Map.of());
   }
@@ -33,10 +36,10 @@ public record Response(
 
   public Response with(CharSequence header, String value) {
     if (headers.isEmpty()) {
-      return new Response(status, contentType, body, Map.of(header.toString(), value));
+      return new Response(status, contentType, body, Map.of(header, value));
     }
-    Map<String, String> more = new HashMap<>(headers);
-    more.put(header.toString(), value);
+    Map<CharSequence, String> more = new HashMap<>(headers);
+    more.put(header, value);
     return new Response(status, contentType, body, more);
   }
 }
