@@ -19,7 +19,7 @@ INSERT INTO model VALUES
 ) WITH (
   'model' = 'external',
   'output_columns' = 'y:DOUBLE',
-  'MODEL_PATH' = 'hdfs://127.0.0.1:1/user/sqlrec/models/ctr'
+  'MODEL_PATH' = 'MODELS/user/sqlrec/models/ctr'
 )$$, 1, 2),
 ('rank', $$CREATE MODEL `rank` (
   `x` DOUBLE,
@@ -27,7 +27,7 @@ INSERT INTO model VALUES
 ) WITH (
   'model' = 'test.scale',
   'label_columns' = 'label',
-  'MODEL_PATH' = 'hdfs://127.0.0.1:1/user/sqlrec/models/rank'
+  'MODEL_PATH' = 'MODELS/user/sqlrec/models/rank'
 )$$, 1, 2);
 
 INSERT INTO checkpoint

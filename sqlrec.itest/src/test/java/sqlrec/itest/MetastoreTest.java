@@ -249,7 +249,7 @@ class MetastoreTest {
             Installation.HOME.resolve("sqlrec.sqltest/src/test/resources/catalog/0.1.pgsql"))
         .replace("'test.scale'", "'external', 'output_columns' = 'y:DOUBLE'")
         .replace("CHECKPOINT = 'v1_export'$$", "WITH ('url' = 'SCORER')$$")
-        .replace("hdfs://127.0.0.1:1", folder.toString())
+        .replace("MODELS", folder.toString())
         .replace("SCORER", scorerUrl());
   }
 

@@ -2,13 +2,12 @@ package sqlrec.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import sqlrec.itest.Shell.Outcome;
+import sqlrec.testkit.server.TestServer;
 
 /** A pipeline kept as a folder of SQL: checked, applied, and served as it is. */
 @Timeout(120)
@@ -26,7 +25,7 @@ class SqlFolderTest {
 
   @Test
   void checkPrintsEveryErrorAndFullScanWithNoStoreReachable() throws Exception {
-    Shell shell = Shell.in(folder).with("REDIS_URL", "redis://127.0.0.1:" + closedPort());
+    Shell shell = Shell.in(folder).with("REDIS_URL", "redis://127.0.0.1:" + TestServer.freePort());
     shell.write(
         "sql/a.sql",
         """
@@ -126,11 +125,5 @@ class SqlFolderTest {
 
     assertThat(restart.err()).hasLineCount(1).contains("pick.SQL:2:");
     assertThat(restart.exitCode()).isOne();
-  }
-
-  private static int closedPort() throws Exception {
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
-      return probe.getLocalPort();
-    }
   }
 }

@@ -189,6 +189,7 @@ class SharedCatalogTest {
     try {
       database.run(
           Files.readString(Path.of("src/test/resources/catalog/0.1.pgsql"))
+              .replace("MODELS", "hdfs://127.0.0.1:" + scorer.getAddress().getPort())
               .replace("SCORER", "http://127.0.0.1:" + scorer.getAddress().getPort()));
       List<String> rows = database.run(OLD_ROWS);
 
