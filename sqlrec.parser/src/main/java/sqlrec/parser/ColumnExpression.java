@@ -23,10 +23,7 @@ final class ColumnExpression {
         // Pieces of one string must stand on separate lines.
         text.append(previous.kind() == Kind.STRING && lexeme.kind() == Kind.STRING ? '\n' : ' ');
       }
-      text.append(
-          lexeme.kind() == Kind.QUOTED_NAME
-              ? "`" + lexeme.value().replace("`", "``") + "`"
-              : lexeme.text());
+      text.append(lexeme.kind() == Kind.QUOTED_NAME ? lexeme.backQuoted() : lexeme.text());
       depth +=
           switch (lexeme.word()) {
             case "(", "[" -> 1;

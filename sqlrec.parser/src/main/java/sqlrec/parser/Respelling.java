@@ -214,7 +214,7 @@ public final class Respelling implements FlinkText {
   private void append(int index, boolean isName) {
     Lexeme lexeme = lexeme(index);
     boolean quote = lexeme.kind() == Kind.QUOTED_NAME || (isName && lexeme.kind() == Kind.WORD);
-    appendLine(index, index, quote ? "`" + lexeme.value().replace("`", "``") + "`" : lexeme.text());
+    appendLine(index, index, quote ? lexeme.backQuoted() : lexeme.text());
   }
 
   /** The spelling stands for the lexemes from {@code index} to {@code last}. */

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.stream.Stream;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlText;
 import sqlrec.api.connector.Connector;
@@ -17,6 +16,7 @@ import sqlrec.api.engine.Engine;
 import sqlrec.api.engine.Session;
 import sqlrec.api.table.Table;
 import sqlrec.catalog.files.FileCatalogStore;
+import sqlrec.codec.disk.Folders;
 import sqlrec.connector.fs.FileSystemConnector;
 import sqlrec.metrics.PrometheusMeters;
 import sqlrec.parser.DefaultDialect;
@@ -89,10 +89,6 @@ public final class EmbeddedEngine implements AutoCloseable {
   public void close() throws IOException {
     session.close();
     engine.close();
-    try (Stream<Path> tree = Files.walk(folder)) {
-      for (Path file : tree.toList().reversed()) {
-        Files.delete(file);
-      }
-    }
+    Folders.delete(folder);
   }
 }

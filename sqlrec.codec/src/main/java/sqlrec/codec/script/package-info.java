@@ -1,4 +1,4 @@
-/** Reads SQL files and folders of them. */
+/** Reads SQL files and folders of them, and quotes text for SQL. */
 @Export
 @Version("1.0.0")
 @NullMarked

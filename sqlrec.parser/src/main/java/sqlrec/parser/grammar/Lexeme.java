@@ -62,6 +62,11 @@ public record Lexeme(
     return text.substring(1, text.length() - 1).replace(quote + quote, quote);
   }
 
+  /** Its value as a quoted name. */
+  public String backQuoted() {
+    return "`" + value().replace("`", "``") + "`";
+  }
+
   /** Another lexeme in the same place. */
   public Lexeme respelled(Kind newKind, String newText, String newWord) {
     return new Lexeme(newKind, newText, newWord, offset, line, column, endLine, endColumn, end);

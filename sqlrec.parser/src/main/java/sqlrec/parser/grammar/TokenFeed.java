@@ -48,7 +48,7 @@ final class TokenFeed extends GrammarTokenManager {
     token.kind = kindOf(index);
     token.image =
         switch (token.kind) {
-          case BACK_QUOTED_IDENTIFIER -> "`" + lexeme.value().replace("`", "``") + "`";
+          case BACK_QUOTED_IDENTIFIER -> lexeme.backQuoted();
           case QUOTED_STRING ->
               lexeme.kind() == Kind.STRING ? lexeme.text() : "'" + lexeme.text() + "'";
           default -> lexeme.text();

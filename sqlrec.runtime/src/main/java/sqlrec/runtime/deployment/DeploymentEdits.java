@@ -13,6 +13,7 @@ import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.engine.Caller;
+import sqlrec.codec.script.Quotes;
 import sqlrec.compiler.ProgramCompiler;
 import sqlrec.compiler.event.IndexNeed;
 import sqlrec.parser.statement.Name;
@@ -116,9 +117,7 @@ record DeploymentEdits(Generation live, String database) {
         .source()
         .saying(
             options.entrySet().stream()
-                    .map(
-                        option ->
-                            option.getKey() + " = '" + option.getValue().replace("'", "''") + "'")
+                    .map(option -> option.getKey() + " = " + Quotes.literal(option.getValue()))
                     .collect(
                         joining(
                             ", ",

@@ -15,6 +15,7 @@ import sqlrec.api.dialect.Dialect;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.TypeKind;
+import sqlrec.codec.script.Quotes;
 import sqlrec.parser.event.EventIndex;
 import sqlrec.parser.statement.Statement;
 import sqlrec.runtime.secret.Placeholders;
@@ -136,10 +137,10 @@ public final class DdlText {
   }
 
   public static String quoted(String name) {
-    return "`" + name.replace("`", "``") + "`";
+    return Quotes.name(name);
   }
 
   public static String literal(String text) {
-    return "'" + text.replace("'", "''") + "'";
+    return Quotes.literal(text);
   }
 }

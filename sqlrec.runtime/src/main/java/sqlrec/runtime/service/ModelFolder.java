@@ -8,12 +8,11 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.codec.disk.Folders;
 
 /**
  * Where a model's files lie. No name that a statement gives leads out of it.
@@ -54,10 +53,8 @@ public record ModelFolder(String location, Path path) {
   public static void delete(Path path) {
     // A writer that has not yet heard of the drop may add or rename a file meanwhile.
     for (int attempt = 1; Files.exists(path, LinkOption.NOFOLLOW_LINKS); attempt++) {
-      try (Stream<Path> tree = Files.walk(path)) {
-        for (Path each : tree.sorted(Comparator.reverseOrder()).toList()) {
-          Files.deleteIfExists(each);
-        }
+      try {
+        Folders.delete(path);
       } catch (IOException | UncheckedIOException e) {
         if (attempt >= DELETE_ATTEMPTS) {
           throw unremovable(path, e);

@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.Engine;
 import sqlrec.api.engine.Session;
 import sqlrec.api.table.Table;
 import sqlrec.catalog.database.DatabaseCatalogStore;
+import sqlrec.codec.disk.Folders;
 import sqlrec.connector.embedded.EmbeddedConnector;
 import sqlrec.connector.fs.FileSystemConnector;
 import sqlrec.metrics.PrometheusMeters;
@@ -55,10 +55,6 @@ final class ScratchEngine implements AutoCloseable {
     session.close();
     engine.close();
     meters.close();
-    try (Stream<Path> tree = Files.walk(folder)) {
-      for (Path file : tree.toList().reversed()) {
-        Files.delete(file);
-      }
-    }
+    Folders.delete(folder);
   }
 }

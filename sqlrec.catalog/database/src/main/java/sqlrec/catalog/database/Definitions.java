@@ -8,6 +8,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.catalog.Script;
+import sqlrec.codec.script.Quotes;
 
 /** Definitions to rows, and rows to scripts, for any database. The caller holds the transaction. */
 final class Definitions {
@@ -46,7 +47,7 @@ final class Definitions {
     for (Row row : mapper.selectApis()) {
       scripts.add(
           script(
-              "CREATE API " + quote(row.name()) + " WITH " + quote(row.content()),
+              "CREATE API " + Quotes.name(row.name()) + " WITH " + Quotes.name(row.content()),
               "API " + row.name(),
               DEFAULT_DATABASE));
     }
@@ -122,9 +123,5 @@ final class Definitions {
 
   private static Script script(String text, String origin, String database) {
     return new Script(new SqlText(text, origin, 1, 1), database);
-  }
-
-  private static String quote(String name) {
-    return "`" + name.replace("`", "``") + "`";
   }
 }

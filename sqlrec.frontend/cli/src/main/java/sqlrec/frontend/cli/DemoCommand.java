@@ -6,12 +6,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
@@ -24,6 +22,7 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.codec.console.TextBox;
+import sqlrec.codec.disk.Folders;
 import sqlrec.codec.script.SqlFiles;
 
 @Command(
@@ -57,7 +56,7 @@ final class DemoCommand implements Callable<Integer> {
             terminal::warn);
     try (Lifetime lifetime = new Lifetime()) {
       Path data = Files.createTempDirectory("sqlrec-demo");
-      AutoCloseable _ = lifetime.own(() -> delete(data));
+      AutoCloseable _ = lifetime.own(() -> Folders.delete(data));
       Map<String, String> environment = environment(data);
       Engine engine = lifetime.own(installation.starter().start(Settings.of(environment)));
       try (Session session = engine.openSession(Map.of(), Map.of())) {
@@ -117,14 +116,6 @@ final class DemoCommand implements Callable<Integer> {
       }
       environment.put(port, "0");
       return engine.serve(Settings.of(environment), lifetime::frontEndLost).getFirst();
-    }
-  }
-
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> tree = Files.walk(folder)) {
-      for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
     }
   }
 }

@@ -14,6 +14,7 @@ import sqlrec.api.inspect.Inspector;
 import sqlrec.api.inspect.TableView;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Table;
+import sqlrec.codec.script.Quotes;
 
 /** The data of the pages on tables, functions and APIs. */
 final class CatalogPages {
@@ -94,7 +95,7 @@ final class CatalogPages {
 
   /** Oldest first, to the second. */
   private static List<String> versionTimes(Visit visit, String api) {
-    Table versions = visit.run("SHOW API VERSIONS " + Visit.quoted(api));
+    Table versions = visit.run("SHOW API VERSIONS " + Quotes.name(api));
     int column = versions.schema().indexOf("created_at");
     return IntStream.range(0, versions.rowCount())
         .filter(row -> !versions.column(column).isNull(row))

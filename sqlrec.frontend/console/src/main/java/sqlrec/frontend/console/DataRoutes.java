@@ -1,7 +1,6 @@
 package sqlrec.frontend.console;
 
 import static sqlrec.frontend.console.Answers.object;
-import static sqlrec.frontend.console.Visit.quoted;
 
 import java.util.List;
 import java.util.function.BiFunction;
@@ -15,6 +14,7 @@ import sqlrec.api.catalog.Definition.Kind;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Site;
 import sqlrec.codec.json.JsonLimits;
+import sqlrec.codec.script.Quotes;
 
 /** Every route under {@code /ui/api/}. Those that are posted to run what the user gives. */
 final class DataRoutes {
@@ -32,7 +32,7 @@ final class DataRoutes {
           get("apis/*", (visit, at) -> CatalogPages.api(visit, at.get(0))),
           get(
               "apis/*/versions",
-              (visit, at) -> grid(visit, "SHOW API VERSIONS " + quoted(at.get(0)))),
+              (visit, at) -> grid(visit, "SHOW API VERSIONS " + Quotes.name(at.get(0)))),
           get("rollouts", (visit, _) -> grid(visit, "SHOW ROLLOUTS")),
           get("models", (visit, _) -> CatalogPages.list(visit, Kind.MODEL)),
           get("models/*", (visit, at) -> ModelPages.model(visit, at.get(0))),
@@ -44,7 +44,7 @@ final class DataRoutes {
           get("services", (visit, _) -> CatalogPages.list(visit, Kind.SERVICE)),
           get("services/*", (visit, at) -> ModelPages.service(visit, at.get(0))),
           get("bundles", (visit, _) -> grid(visit, "SHOW BUNDLES")),
-          get("bundles/*", (visit, at) -> grid(visit, "DESCRIBE BUNDLE " + quoted(at.get(0)))),
+          get("bundles/*", (visit, at) -> grid(visit, "DESCRIBE BUNDLE " + Quotes.name(at.get(0)))),
           post("upload/*", (visit, at) -> Upload.install(visit, at.get(0))),
           post("sql", (visit, _) -> Statements.script(visit)),
           post("why/*", (visit, at) -> Statements.why(visit, at.get(0))));

@@ -1,11 +1,11 @@
 package sqlrec.frontend.console;
 
 import static sqlrec.frontend.console.Answers.object;
-import static sqlrec.frontend.console.Visit.quoted;
 
 import java.util.List;
 import sqlrec.api.catalog.ModelRecord;
 import sqlrec.api.inspect.Curves;
+import sqlrec.codec.script.Quotes;
 
 /** The data of the pages on models, checkpoints and services. */
 final class ModelPages {
@@ -15,8 +15,9 @@ final class ModelPages {
 
   static Object model(Visit visit, String name) {
     return object(
-            "tableData", Described.of(visit.run("DESCRIBE FORMATTED MODEL " + quoted(name))).rows())
-        .and("ddl", Grid.text(visit.run("DESCRIBE MODEL " + quoted(name)), 0, 0));
+            "tableData",
+            Described.of(visit.run("DESCRIBE FORMATTED MODEL " + Quotes.name(name))).rows())
+        .and("ddl", Grid.text(visit.run("DESCRIBE MODEL " + Quotes.name(name)), 0, 0));
   }
 
   static Object checkpoints(Visit visit, String model) {
@@ -59,7 +60,7 @@ final class ModelPages {
     ModelRecord.Service service = visit.catalog().service(name);
     return object(
             "tableData",
-            Described.of(visit.run("DESCRIBE FORMATTED SERVICE " + quoted(name))).rows())
+            Described.of(visit.run("DESCRIBE FORMATTED SERVICE " + Quotes.name(name))).rows())
         .and("ddl", service.ddl())
         .and("yaml", service.manifest());
   }

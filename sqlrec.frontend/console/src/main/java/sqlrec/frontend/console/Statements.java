@@ -2,7 +2,6 @@ package sqlrec.frontend.console;
 
 import static java.util.stream.Collectors.joining;
 import static sqlrec.frontend.console.Answers.object;
-import static sqlrec.frontend.console.Visit.quoted;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +11,7 @@ import sqlrec.api.SqlText;
 import sqlrec.api.engine.ApiRequest;
 import sqlrec.api.engine.Session;
 import sqlrec.api.table.Table;
+import sqlrec.codec.script.Quotes;
 
 /** Runs what the user has typed, in a session that ends with the request. */
 final class Statements {
@@ -69,8 +69,8 @@ final class Statements {
           "EXPLAIN WHY %s\nCALL %s(%s)"
               .formatted(
                   body.sql(),
-                  quoted(function),
-                  inputs.stream().map(input -> quoted(input.name())).collect(joining(", ")));
+                  Quotes.name(function),
+                  inputs.stream().map(input -> Quotes.name(input.name())).collect(joining(", ")));
       return Grid.of(session.execute(SqlText.of(statement)), MOST_ROWS);
     }
   }

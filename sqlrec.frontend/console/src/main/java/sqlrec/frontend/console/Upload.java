@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.engine.Role;
+import sqlrec.codec.script.Quotes;
 
 /** Installs a posted jar, as {@code INSTALL BUNDLE} would from a file of that name. */
 final class Upload {
@@ -32,7 +33,7 @@ final class Upload {
       Path file = folder.resolve(fileName);
       try {
         Files.write(file, visit.request().body());
-        String statement = "INSTALL BUNDLE '" + file.toString().replace("'", "''") + "'";
+        String statement = "INSTALL BUNDLE " + Quotes.literal(file.toString());
         return object("msg", Grid.text(visit.run(statement), 0, 0));
       } finally {
         Files.deleteIfExists(file);

@@ -28,11 +28,6 @@ record Visit(Engine engine, Site.Request request) {
     }
   }
 
-  /** A name as it stands in a statement. */
-  static String quoted(String name) {
-    return "`" + name.replace("`", "``") + "`";
-  }
-
   Caller caller() {
     return requireNonNull(request.caller());
   }

@@ -13,6 +13,7 @@ import sqlrec.api.engine.Session;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
 import sqlrec.codec.console.TextBox;
+import sqlrec.codec.script.Quotes;
 
 /** The {@code sqlrec:} commands. Each is a statement in an admin's session. */
 @Component(
@@ -39,22 +40,22 @@ public final class SqlRecCommands {
 
   @Descriptor("show what a bundle provides, and which APIs use it")
   public String describe(CommandSession shell, @Descriptor("bundle name") String name) {
-    return TextBox.of(run(shell, "DESCRIBE BUNDLE " + literal(name)));
+    return TextBox.of(run(shell, "DESCRIBE BUNDLE " + Quotes.literal(name)));
   }
 
   @Descriptor("install or upgrade a bundle with no failed request")
   public String install(CommandSession shell, @Descriptor("path of a jar") String path) {
-    return message(run(shell, "INSTALL BUNDLE " + literal(path)));
+    return message(run(shell, "INSTALL BUNDLE " + Quotes.literal(path)));
   }
 
   @Descriptor("uninstall a bundle that no API uses")
   public String uninstall(CommandSession shell, @Descriptor("bundle name") String name) {
-    return message(run(shell, "UNINSTALL BUNDLE " + literal(name)));
+    return message(run(shell, "UNINSTALL BUNDLE " + Quotes.literal(name)));
   }
 
   @Descriptor("undo a bundle's last change")
   public String rollback(CommandSession shell, @Descriptor("bundle name") String name) {
-    return message(run(shell, "ROLLBACK BUNDLE " + literal(name)));
+    return message(run(shell, "ROLLBACK BUNDLE " + Quotes.literal(name)));
   }
 
   @Descriptor("list the live and the draining generations, with their requests")
@@ -101,9 +102,5 @@ public final class SqlRecCommands {
 
   private static String message(Table result) {
     return String.valueOf(result.column(0).get(0));
-  }
-
-  private static String literal(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 }

@@ -18,6 +18,7 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
+import sqlrec.codec.script.Quotes;
 
 /**
  * The answers to catalog calls, laid out as {@link DatabaseMetaData} says. They come from {@code
@@ -77,7 +78,7 @@ record CatalogRows(Session session) {
         databases,
         tables,
         (database, table) -> {
-          Table described = ask("DESCRIBE " + quoted(database) + "." + quoted(table));
+          Table described = ask("DESCRIBE " + Quotes.name(database) + "." + Quotes.name(table));
           for (int row = 0; row < described.rowCount(); row++) {
             String name = text(described, 0, row);
             if (isWanted.test(name)) {
@@ -144,7 +145,7 @@ record CatalogRows(Session session) {
         escaped(databaseName),
         escaped(tableName),
         (database, table) -> {
-          Table ddl = ask("SHOW CREATE TABLE " + quoted(database) + "." + quoted(table));
+          Table ddl = ask("SHOW CREATE TABLE " + Quotes.name(database) + "." + Quotes.name(table));
           Matcher key = PRIMARY_KEY.matcher(text(ddl, 0, 0));
           if (key.find()) {
             rows.addRow(
@@ -163,10 +164,6 @@ record CatalogRows(Session session) {
             #DEFERRABILITY
             """)
         .build();
-  }
-
-  static String quoted(String name) {
-    return "`" + name.replace("`", "``") + "`";
   }
 
   private static void addColumn(
@@ -215,7 +212,7 @@ record CatalogRows(Session session) {
     for (String database : databases(databases)) {
       unlessDropped(
           () ->
-              names("SHOW TABLES FROM " + quoted(database), tables)
+              names("SHOW TABLES FROM " + Quotes.name(database), tables)
                   .forEach(table -> unlessDropped(() -> visit.accept(database, table))));
     }
   }

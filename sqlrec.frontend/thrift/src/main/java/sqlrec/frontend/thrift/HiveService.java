@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.apache.hive.service.rpc.thrift.TCLIService;
 import org.apache.hive.service.rpc.thrift.TCancelDelegationTokenReq;
 import org.apache.hive.service.rpc.thrift.TCancelDelegationTokenResp;
 import org.apache.hive.service.rpc.thrift.TCancelOperationReq;
@@ -25,35 +24,17 @@ import org.apache.hive.service.rpc.thrift.TExecuteStatementResp;
 import org.apache.hive.service.rpc.thrift.TFetchOrientation;
 import org.apache.hive.service.rpc.thrift.TFetchResultsReq;
 import org.apache.hive.service.rpc.thrift.TFetchResultsResp;
-import org.apache.hive.service.rpc.thrift.TGetCatalogsReq;
-import org.apache.hive.service.rpc.thrift.TGetCatalogsResp;
-import org.apache.hive.service.rpc.thrift.TGetColumnsReq;
-import org.apache.hive.service.rpc.thrift.TGetColumnsResp;
-import org.apache.hive.service.rpc.thrift.TGetCrossReferenceReq;
-import org.apache.hive.service.rpc.thrift.TGetCrossReferenceResp;
 import org.apache.hive.service.rpc.thrift.TGetDelegationTokenReq;
 import org.apache.hive.service.rpc.thrift.TGetDelegationTokenResp;
-import org.apache.hive.service.rpc.thrift.TGetFunctionsReq;
-import org.apache.hive.service.rpc.thrift.TGetFunctionsResp;
 import org.apache.hive.service.rpc.thrift.TGetInfoReq;
 import org.apache.hive.service.rpc.thrift.TGetInfoResp;
 import org.apache.hive.service.rpc.thrift.TGetInfoValue;
 import org.apache.hive.service.rpc.thrift.TGetOperationStatusReq;
 import org.apache.hive.service.rpc.thrift.TGetOperationStatusResp;
-import org.apache.hive.service.rpc.thrift.TGetPrimaryKeysReq;
-import org.apache.hive.service.rpc.thrift.TGetPrimaryKeysResp;
 import org.apache.hive.service.rpc.thrift.TGetQueryIdReq;
 import org.apache.hive.service.rpc.thrift.TGetQueryIdResp;
 import org.apache.hive.service.rpc.thrift.TGetResultSetMetadataReq;
 import org.apache.hive.service.rpc.thrift.TGetResultSetMetadataResp;
-import org.apache.hive.service.rpc.thrift.TGetSchemasReq;
-import org.apache.hive.service.rpc.thrift.TGetSchemasResp;
-import org.apache.hive.service.rpc.thrift.TGetTableTypesReq;
-import org.apache.hive.service.rpc.thrift.TGetTableTypesResp;
-import org.apache.hive.service.rpc.thrift.TGetTablesReq;
-import org.apache.hive.service.rpc.thrift.TGetTablesResp;
-import org.apache.hive.service.rpc.thrift.TGetTypeInfoReq;
-import org.apache.hive.service.rpc.thrift.TGetTypeInfoResp;
 import org.apache.hive.service.rpc.thrift.TOpenSessionReq;
 import org.apache.hive.service.rpc.thrift.TOpenSessionResp;
 import org.apache.hive.service.rpc.thrift.TOperationHandle;
@@ -72,10 +53,11 @@ import org.apache.thrift.TException;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.table.Table;
+import sqlrec.codec.script.Quotes;
 
-/** The calls of HiveServer2, for one connection. */
+/** The calls of HiveServer2 on sessions and their statements, for one connection. */
 @SuppressWarnings("NullAway") // Thrift has checked required fields, yet marks them nullable.
-final class HiveService implements TCLIService.Iface {
+final class HiveService extends CatalogCalls {
   private static final TProtocolVersion NEWEST = TProtocolVersion.HIVE_CLI_SERVICE_PROTOCOL_V10;
   private static final List<String> VARIABLE_PREFIXES = List.of("set:hiveconf:", "set:hivevar:");
   private static final int DEFAULT_PAGE_ROWS = 1000;
@@ -245,112 +227,6 @@ final class HiveService implements TCLIService.Iface {
   }
 
   @Override
-  public TGetTypeInfoResp GetTypeInfo(TGetTypeInfoReq call) {
-    return answer(
-        TGetTypeInfoResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(), TOperationType.GET_TYPE_INFO, CatalogRows::typeInfo)));
-  }
-
-  @Override
-  public TGetCatalogsResp GetCatalogs(TGetCatalogsReq call) {
-    return answer(
-        TGetCatalogsResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(), TOperationType.GET_CATALOGS, CatalogRows::catalogs)));
-  }
-
-  @Override
-  public TGetSchemasResp GetSchemas(TGetSchemasReq call) {
-    return answer(
-        TGetSchemasResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(),
-                    TOperationType.GET_SCHEMAS,
-                    rows -> rows.schemas(call.getSchemaName()))));
-  }
-
-  @Override
-  public TGetTablesResp GetTables(TGetTablesReq call) {
-    return answer(
-        TGetTablesResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(),
-                    TOperationType.GET_TABLES,
-                    rows ->
-                        rows.tables(
-                            call.getSchemaName(), call.getTableName(), call.getTableTypes()))));
-  }
-
-  @Override
-  public TGetTableTypesResp GetTableTypes(TGetTableTypesReq call) {
-    return answer(
-        TGetTableTypesResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(),
-                    TOperationType.GET_TABLE_TYPES,
-                    CatalogRows::tableTypes)));
-  }
-
-  @Override
-  public TGetColumnsResp GetColumns(TGetColumnsReq call) {
-    return answer(
-        TGetColumnsResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(),
-                    TOperationType.GET_COLUMNS,
-                    rows ->
-                        rows.columns(
-                            call.getSchemaName(), call.getTableName(), call.getColumnName()))));
-  }
-
-  @Override
-  public TGetFunctionsResp GetFunctions(TGetFunctionsReq call) {
-    return answer(
-        TGetFunctionsResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(),
-                    TOperationType.GET_FUNCTIONS,
-                    rows -> rows.functions(call.getFunctionName()))));
-  }
-
-  @Override
-  public TGetPrimaryKeysResp GetPrimaryKeys(TGetPrimaryKeysReq call) {
-    return answer(
-        TGetPrimaryKeysResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(),
-                    TOperationType.UNKNOWN,
-                    rows -> rows.primaryKeys(call.getSchemaName(), call.getTableName()))));
-  }
-
-  @Override
-  public TGetCrossReferenceResp GetCrossReference(TGetCrossReferenceReq call) {
-    return answer(
-        TGetCrossReferenceResp::new,
-        reply ->
-            reply.setOperationHandle(
-                browse(
-                    call.getSessionHandle(), TOperationType.UNKNOWN, CatalogRows::crossReference)));
-  }
-
-  @Override
   public TGetDelegationTokenResp GetDelegationToken(TGetDelegationTokenReq call) {
     return answer(TGetDelegationTokenResp::new, _ -> refuseTokens());
   }
@@ -377,7 +253,8 @@ final class HiveService implements TCLIService.Iface {
         TApplicationException.UNKNOWN_METHOD, "SQLRec has no DownloadData");
   }
 
-  private TOperationHandle browse(
+  @Override
+  TOperationHandle browse(
       TSessionHandle session, TOperationType type, Function<CatalogRows, Table> inquiry) {
     return sessions.add(await(sessions.sessionWithRoom(session).browse(inquiry)), type);
   }
@@ -394,8 +271,7 @@ final class HiveService implements TCLIService.Iface {
       return;
     }
     try {
-      Table _ =
-          await(sessions.session(handle).execute("USE " + CatalogRows.quoted(database))).result();
+      Table _ = await(sessions.session(handle).execute("USE " + Quotes.name(database))).result();
     } catch (SqlRecException failure) {
       sessions.closeSession(handle);
       throw failure;
