@@ -1,6 +1,7 @@
 package sqlrec.codec.disk;
 
 import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -22,6 +23,10 @@ public final class Disk {
 
   /** Makes a file's creation or deletion last, even if its folders are new too. */
   public static void syncEntry(Path file) throws IOException {
+    if (!FileAttributes.isUnix(file)) {
+      // Java cannot open a folder on Windows.
+      return;
+    }
     Path folder = requireNonNull(file.toAbsolutePath().getParent());
     sync(folder);
     // One that this process cannot write has no entry that it made.
@@ -38,7 +43,8 @@ public final class Disk {
   private static void sync(Path path) throws IOException {
     // A cancelled statement's thread would close the channel before it could be used.
     boolean wasInterrupted = Thread.interrupted();
-    try (FileChannel channel = FileChannel.open(path, READ)) {
+    // Windows flushes only what is open for writing.
+    try (FileChannel channel = FileChannel.open(path, FileAttributes.isUnix(path) ? READ : WRITE)) {
       channel.force(true);
     } finally {
       if (wasInterrupted) {

@@ -1,4 +1,4 @@
-/** Writing files so that they outlast a crash of the machine. */
+/** Files that outlast a crash of the machine, and that only their owner reads. */
 @Export
 @Version("1.0.0")
 @NullMarked

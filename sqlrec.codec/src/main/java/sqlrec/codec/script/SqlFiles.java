@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
+import sqlrec.codec.disk.FileAttributes;
 
 /** Reads SQL files as UTF-8, with {@code ${NAME}} replaced by that environment variable. */
 public final class SqlFiles {
@@ -50,7 +51,7 @@ public final class SqlFiles {
       collect(folder, new HashSet<>(), files);
       List<Object> stamps = new ArrayList<>(files);
       for (Path file : files) {
-        stamps.add(Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,ino"));
+        stamps.add(FileAttributes.stamp(file));
       }
       return stamps;
     } catch (IOException | SqlRecException failure) {

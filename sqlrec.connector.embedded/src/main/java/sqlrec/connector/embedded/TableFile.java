@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -29,6 +28,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.event.EventLog;
 import sqlrec.codec.disk.Disk;
+import sqlrec.codec.disk.FileAttributes;
 
 /**
  * One table's open, locked file. Readers see only what is on the disk, and never wait for a writer.
@@ -254,9 +254,7 @@ final class TableFile implements AutoCloseable {
       Path folder = requireNonNull(path.getParent());
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-          Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-        }
+        FileAttributes.restrictToOwner(folder);
       }
       return new MVStore.Builder()
           .adoptFileStore(new PageFile(path))

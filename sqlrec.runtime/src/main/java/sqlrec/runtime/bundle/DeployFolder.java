@@ -23,6 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.codec.disk.FileAttributes;
 import sqlrec.runtime.access.Audit;
 import sqlrec.runtime.bundle.Installed.Taken;
 
@@ -192,8 +193,7 @@ final class DeployFolder implements AutoCloseable {
     try (DirectoryStream<Path> jars = Files.newDirectoryStream(folder, "[!.]*.[jJ][aA][rR]")) {
       for (Path jar : jars) {
         try {
-          Map<String, Object> seen =
-              Files.readAttributes(jar, "unix:size,lastModifiedTime,ctime,ino");
+          Map<String, Object> seen = FileAttributes.stamp(jar);
           stamps.put(
               jar.getFileName().toString(),
               new Stamp((FileTime) requireNonNull(seen.get("lastModifiedTime")), seen));

@@ -18,7 +18,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -30,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.codec.disk.Disk;
+import sqlrec.codec.disk.FileAttributes;
 
 /** All that is particular to H2: where its file is, how it is opened and synced, and its errors. */
 final class H2File {
@@ -111,9 +111,7 @@ final class H2File {
     try {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-          Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-        }
+        FileAttributes.restrictToOwner(folder);
       }
     } catch (IOException e) {
       throw failure("cannot be created: " + describe(e), e);

@@ -10,7 +10,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -18,6 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.codec.console.ShellLine;
+import sqlrec.codec.disk.FileAttributes;
 
 /** A Unix socket in a private folder, with a thread for each client. */
 final class ShellListener implements FrontEnd.Listener {
@@ -32,9 +32,7 @@ final class ShellListener implements FrontEnd.Listener {
     this.file = file.toAbsolutePath();
     this.conversations = conversations;
     // The folder is closed first, since a socket cannot be bound with permissions of its own.
-    Files.setPosixFilePermissions(
-        Files.createDirectories(requireNonNull(this.file.getParent())),
-        PosixFilePermissions.fromString("rwx------"));
+    FileAttributes.restrictToOwner(Files.createDirectories(requireNonNull(this.file.getParent())));
     if (answers(file)) {
       throw new IOException("another server on this SQLREC_DATA_DIR has it");
     }
@@ -42,7 +40,7 @@ final class ShellListener implements FrontEnd.Listener {
     socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     try {
       socket.bind(UnixDomainSocketAddress.of(file));
-      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+      FileAttributes.restrictToOwner(file);
     } catch (IOException e) {
       socket.close();
       throw e;

@@ -119,6 +119,9 @@ record JobFolder(Path path) {
 
   /** The folder is its owner's alone, since options may hold secrets. */
   private void write(Job job) throws IOException {
+    if (!path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      throw new IOException("local jobs need Linux or macOS");
+    }
     Files.createDirectories(path);
     Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
     for (Map.Entry<String, String> source : job.trainer().sources().entrySet()) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jline.reader.EndOfFileException;
@@ -16,6 +15,7 @@ import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import sqlrec.api.SqlText;
 import sqlrec.api.engine.Session;
+import sqlrec.codec.disk.FileAttributes;
 
 /** Reads statements at a terminal and runs them, until Ctrl-D or {@code exit}. */
 public final class Prompt {
@@ -77,10 +77,6 @@ public final class Prompt {
 
   /** A table's options may hold passwords. */
   private static Path ownerOnly(Path file) throws IOException {
-    return Files.exists(file)
-        ? file
-        : Files.createFile(
-            file,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    return Files.exists(file) ? file : FileAttributes.createForOwner(file);
   }
 }
