@@ -19,7 +19,7 @@ import sqlrec.itest.Shell.Outcome;
  *
  * <pre>
  * sh               commands, which must succeed
- * sql              statements for the running server
+ * sql              statements for the running server, all in one session where the first stands
  * sql needs=server the same, where an engine outside the packed product would not do
  * ANY file=PATH    a file that the reader saves
  * ANY output       what the last commands print, but for times and the value of log_id
@@ -37,7 +37,11 @@ final class Walkthrough {
       curl() { command curl --fail --noproxy '*' "$@"; }
       """;
 
-  private record Block(String language, String mark, String text) {}
+  private record Block(String language, String mark, String text) {
+    boolean isForTheServer() {
+      return language.equals("sql") && (mark.isEmpty() || mark.equals("needs=server"));
+    }
+  }
 
   private final String page;
   private final List<Block> blocks;
@@ -54,27 +58,23 @@ final class Walkthrough {
 
   /** The text of the blocks that have this mark. */
   String marked(String mark) {
-    return blocks.stream()
-        .filter(block -> block.mark().equals(mark))
-        .map(Block::text)
-        .collect(joining());
+    return textOf(blocks.stream().filter(block -> block.mark().equals(mark)).toList());
   }
 
   /** The ports take the place of the default ones. The shell's folder must have {@code bin}. */
   void follow(Shell shell, int restPort, int thriftPort) throws IOException, InterruptedException {
+    List<Block> sql = blocks.stream().filter(Block::isForTheServer).toList();
     List<String> commands = new ArrayList<>();
     Map<Integer, String> shown = new TreeMap<>();
     for (Block block : blocks) {
       if (block.mark().equals("output")) {
         shown.put(commands.size() - 1, block.text());
       } else if (block.mark().startsWith("file=")) {
-        commands.add(feed("cat >" + block.mark().substring("file=".length()), block));
-      } else if (block.mark().isEmpty() || block.mark().equals("needs=server")) {
-        if (block.language().equals("sh")) {
-          commands.add(block.text());
-        } else if (block.language().equals("sql")) {
-          commands.add(feed("bin/sqlrec sql --url hive2://127.0.0.1:30000", block));
-        }
+        commands.add(feed("cat >" + block.mark().substring("file=".length()), block.text()));
+      } else if (block.language().equals("sh") && block.mark().isEmpty()) {
+        commands.add(block.text());
+      } else if (!sql.isEmpty() && block.equals(sql.getFirst())) {
+        commands.add(feed("bin/sqlrec sql --url hive2://127.0.0.1:30000", textOf(sql)));
       }
     }
     assertThat(commands).as("the commands of " + page).isNotEmpty();
@@ -101,8 +101,12 @@ final class Walkthrough {
                 .isEqualTo(comparable(text)));
   }
 
-  private static String feed(String command, Block block) {
-    return command + " <<'END_OF_BLOCK'\n" + block.text() + "END_OF_BLOCK\n";
+  private static String textOf(List<Block> blocks) {
+    return blocks.stream().map(Block::text).collect(joining());
+  }
+
+  private static String feed(String command, String text) {
+    return command + " <<'END_OF_BLOCK'\n" + text + "END_OF_BLOCK\n";
   }
 
   private static String comparable(String output) {
