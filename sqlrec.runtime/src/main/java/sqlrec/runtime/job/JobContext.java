@@ -7,7 +7,7 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.table.Table;
-import sqlrec.compiler.query.QueryContext;
+import sqlrec.runtime.execution.BlockingContext;
 
 /**
  * What a query sees of the job that it runs in.
@@ -21,33 +21,7 @@ public record JobContext(
     Map<String, String> variables,
     Meters meters,
     long statementTime)
-    implements QueryContext {
-
-  @Override
-  public void keep(long bytes) {
-    // The budget ends with the job.
-  }
-
-  @Override
-  public Table slot(int slot) {
-    return cacheTables.get(slot);
-  }
-
-  @Override
-  public void charge(int rows) {
-    checkCancelled();
-  }
-
-  @Override
-  public void beforeBlocking() {
-    checkCancelled();
-  }
-
-  /** Features that lack a join's matches would look whole. */
-  @Override
-  public boolean toleratesJoinFailure(SqlRecException failure) {
-    return false;
-  }
+    implements BlockingContext {
 
   @Override
   public void checkCancelled() {
@@ -62,16 +36,6 @@ public record JobContext(
   @Override
   public void setVariable(String name, @Nullable String value) {
     variables.compute(name, (_, _) -> value);
-  }
-
-  @Override
-  public Map<String, String> metricTags() {
-    return Map.of();
-  }
-
-  @Override
-  public void setMetricTag(String name, String value) {
-    // A job records no statement metrics.
   }
 
   @Override
