@@ -91,6 +91,11 @@ class ManualTest {
   }
 
   @Test
+  void noExampleEscapesByNamingNoLanguage() throws IOException {
+    assertThat(Page.all()).allSatisfy(page -> assertThat(page.blocks("")).isEmpty());
+  }
+
+  @Test
   void everyFunctionIsInTheReference(@TempDir Path folder) throws IOException {
     String reference = Files.readString(new Page("docs/functions.md").file());
     try (TestEngine engine = new TestEngine(folder);
