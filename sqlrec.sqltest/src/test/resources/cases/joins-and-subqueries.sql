@@ -11,6 +11,14 @@ SELECT id, label FROM staff s RIGHT JOIN teams t ON s.team = t.team AND cap > 20
 -- bag: [[null, "red"], [3, "blue"], [4, "blue"], [null, "grey"]]
 SELECT team, id FROM staff FULL JOIN teams USING (team) WHERE id IS NULL OR id > 3;
 -- bag: [[20, 4], [null, 5], [30, null]]
+SELECT * FROM staff FULL JOIN teams USING (team) JOIN (VALUES 30) AS wanted (team) USING (team);
+-- error: FULL JOIN cannot share `team` with another join.*subquery
+SELECT * FROM staff NATURAL JOIN teams NATURAL RIGHT JOIN (VALUES 30) AS wanted (team);
+-- error: cannot share `team`
+SELECT team, id FROM (SELECT * FROM staff FULL JOIN teams USING (team)) JOIN (VALUES 30) AS wanted (team) USING (team);
+-- rows: [[30, null]]
+SELECT COUNT(*) FROM (VALUES 30) AS wanted (team) LEFT JOIN staff USING (team) JOIN teams USING (team);
+-- rows: [[1]]
 SELECT COUNT(*) FROM staff CROSS JOIN teams;
 -- rows: [[15]]
 SELECT COUNT(*) FROM staff FULL JOIN teams ON FALSE;

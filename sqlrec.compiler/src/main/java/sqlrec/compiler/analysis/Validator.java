@@ -1,12 +1,14 @@
 package sqlrec.compiler.analysis;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -150,6 +152,35 @@ final class Validator extends SqlValidatorImpl {
     super.validateWhereClause(select);
   }
 
+  /**
+   * In a chain of joins, Calcite takes a shared column from the first table, which may lack the
+   * row.
+   */
+  @Override
+  protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
+    super.validateJoin(join, scope);
+    for (String column : requireNonNullElse(usingNames(join), List.<String>of())) {
+      List<SqlJoin> sharing = joinsSharing(join, column).toList();
+      if (sharing.size() > 1
+          && sharing.stream().anyMatch(one -> one.getJoinType().generatesNullsOnLeft())) {
+        throw Respellings.refusal(
+            join.getRight(),
+            "a RIGHT or FULL JOIN cannot share `"
+                + column
+                + "` with another join by USING or NATURAL; put the first join in a subquery, or write ON");
+      }
+    }
+  }
+
+  private Stream<SqlJoin> joinsSharing(SqlNode from, String column) {
+    if (!(from instanceof SqlJoin join)) {
+      return Stream.of();
+    }
+    Stream<SqlJoin> inner =
+        Stream.of(join.getLeft(), join.getRight()).flatMap(side -> joinsSharing(side, column));
+    return shares(join, column) ? Stream.concat(inner, Stream.of(join)) : inner;
+  }
+
   @Override
   protected void validateGroupClause(SqlSelect select) {
     if (isTranslated) {
@@ -166,12 +197,13 @@ final class Validator extends SqlValidatorImpl {
   }
 
   private boolean isShared(@Nullable SqlNode from, SqlIdentifier column) {
-    if (!(from instanceof SqlJoin join)) {
-      return false;
-    }
+    return from instanceof SqlJoin join
+        && (shares(join, column.getSimple()) || isShared(join.getLeft(), column));
+  }
+
+  private boolean shares(SqlJoin join, String column) {
     List<String> shared = usingNames(join);
-    return (shared != null && shared.stream().anyMatch(column.getSimple()::equalsIgnoreCase))
-        || isShared(join.getLeft(), column);
+    return shared != null && shared.stream().anyMatch(column::equalsIgnoreCase);
   }
 
   @Override
