@@ -49,6 +49,15 @@ def test_a_declared_label_is_no_feature(tmp_path: Path) -> None:
     assert 0.4 < metrics["auc"] < 0.6
 
 
+def test_an_untrained_ranker_predicts_the_rate_of_a_rare_label(tmp_path: Path) -> None:
+    table = pa.table({"x": [1.0] * 2000, "clicked": [row % 20 == 0 for row in range(2000)]})
+    options = {"num_epochs": "1", "dense_lr": "0", "validation_fraction": "0"}
+
+    shop.train(tmp_path / "c", RANKER, table, columns={"x": "DOUBLE"}, options=options)
+
+    assert float(shop.predict(tmp_path / "c", 0, [{"x": 1.0}])[0]) == pytest.approx(0.05, abs=0.001)
+
+
 def test_null_is_learned_apart_from_zero_and_from_the_mean(tmp_path: Path) -> None:
     cells = [None, 0, -1, 1] * 500
     table = pa.table({"x": cells, "clicked": [cell is None for cell in cells]})

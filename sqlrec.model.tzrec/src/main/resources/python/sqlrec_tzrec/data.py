@@ -34,9 +34,10 @@ class RowGroup:
 
 @dataclass(frozen=True)
 class Survey:
-    """What a first pass finds: the rows that count, and each dense feature's mean and deviation."""
+    """What a first pass finds: the rows that count, those above 0, and each dense feature's mean and deviation."""
 
     rows: int
+    positives: int
     moments: Moments
 
 
@@ -60,18 +61,17 @@ class Dataset:
     def survey(self) -> Survey:
         dense = [feature for feature in self.features if feature.kind == "number"]
         sums = {feature.column: _Spread() for feature in dense}
-        labels: set[float] = set()
-        rows = 0
+        rows = positives = 0
         for table in self._read(range(len(self.groups)), dense, held_out=False):
             rows += len(table)
-            labels.update(np.unique(table[self.label.column].to_numpy()).tolist()[:2])
+            positives += int((table[self.label.column].to_numpy() > 0).sum())
             for column, spread in sums.items():
                 spread.add(table[column].to_numpy())
         if self.positives_only and rows < 2:
             raise BadInput(f"dssm learns from rows whose label `{self.label.column}` is above 0, and {rows} have one")
-        if not self.positives_only and len(labels) < 2:
+        if not self.positives_only and positives in (0, rows):
             raise BadInput(f"label `{self.label.column}` is constant in the training rows: it needs both 0 and 1")
-        return Survey(rows, {column: spread.moments() for column, spread in sums.items()})
+        return Survey(rows, positives, {column: spread.moments() for column, spread in sums.items()})
 
     def training(self, batch_size: int, seed: list[int], rank: int, world: int) -> Iterator[pa.Table]:
         """Every process walks the same order and takes its share of each step, so all take as many steps."""

@@ -1,5 +1,6 @@
 """The networks. Each takes one tensor for each of its features, as `encoding` makes them."""
 
+import math
 from collections.abc import Mapping
 from itertools import pairwise
 
@@ -96,6 +97,10 @@ class DeepFm(Scorer):
 
     def __init__(self, features: list[Feature], hidden_units: list[int]) -> None:
         super().__init__(features, hidden_units, outputs=1, extra_width=1)
+
+    def start_at_odds(self, odds: float) -> None:
+        """A bias needs thousands of steps to reach a rare label's rate, and bends the other weights meanwhile."""
+        nn.init.constant_(self.layers[-1].get_parameter("bias"), math.log(odds))
 
     def logits(self, inputs: list[Tensor]) -> Tensor:
         embedded = self.embed(inputs)

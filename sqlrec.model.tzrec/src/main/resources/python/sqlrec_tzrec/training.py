@@ -101,9 +101,11 @@ class Training:
             write_json(plan.job.output / "metrics.json", metrics | {"training_rows": plan.survey.rows})
 
     def _untrained(self) -> WideAndDeep | Dssm:
-        network = build(self.plan.blueprint)
+        network, survey = build(self.plan.blueprint), self.plan.survey
         for scorer in network.scorers():
-            scorer.standardise(self.plan.survey.moments)
+            scorer.standardise(survey.moments)
+        if isinstance(network, WideAndDeep):
+            network.ranker.start_at_odds(survey.positives / (survey.rows - survey.positives))
         return network
 
     def _optimisers(self, base: checkpoint.Checkpoint | None) -> list[Optimizer]:
