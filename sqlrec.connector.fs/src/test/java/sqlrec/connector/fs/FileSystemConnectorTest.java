@@ -98,7 +98,8 @@ class FileSystemConnectorTest {
     String file = write("movies.dat", "id::title\n1::Alien: Resurrection\n2:::-)\n3::End:");
 
     assertThat(load(ITEMS, file, "csv.field-delimiter", "::"))
-        .containsExactly(List.of(1L, "Alien: Resurrection"), List.of(2L, ":-)"), List.of(3L, "End:"));
+        .containsExactly(
+            List.of(1L, "Alien: Resurrection"), List.of(2L, ":-)"), List.of(3L, "End:"));
     assertThatThrownBy(() -> open(ITEMS, file, "csv.field-delimiter", "\",\""))
         .hasMessageContaining("must not hold the 'csv.quote-character'");
   }
