@@ -1,4 +1,4 @@
-/** Files that outlast a crash of the machine, and that only their owner reads. */
+/** Files on disk: outlasting a crash of the machine, keeping them private, removing folders. */
 @Export
 @Version("1.0.0")
 @NullMarked
