@@ -1,8 +1,5 @@
 package sqlrec.api.dialect;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,20 +23,6 @@ public record Translators(Map<String, Translator> byName) {
       each.aliases().forEach(alias -> byName.putIfAbsent(alias, byName.get(each.name())));
     }
     return new Translators(byName);
-  }
-
-  /** Refuses a dialect that could not be chosen or read, while its bundle can still be refused. */
-  public static void requireUsable(Translator translator) {
-    requireNonNull(translator.lexicon(), "a dialect has no lexicon");
-    List<String> names = new ArrayList<>(translator.aliases());
-    names.add(requireNonNull(translator.name(), "a dialect has no name"));
-    for (String name : names) {
-      if (!name.matches("[a-z][a-z0-9_-]*") || name.equals(Dialect.DEFAULT)) {
-        throw new SqlRecException(
-            ErrorCode.INVALID,
-            "a dialect cannot be named `" + name + "`; use a lower-case word other than `default`");
-      }
-    }
   }
 
   /** Whether it is ours or an installed one. */

@@ -32,8 +32,8 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.CatalogStore;
 import sqlrec.api.connector.Connector;
 import sqlrec.api.connector.ShardAlgorithm;
+import sqlrec.api.dialect.Dialect;
 import sqlrec.api.dialect.Translator;
-import sqlrec.api.dialect.Translators;
 import sqlrec.api.engine.Authenticator;
 import sqlrec.api.engine.FrontEnd;
 import sqlrec.api.engine.Site;
@@ -174,7 +174,7 @@ record Container(BundleContext context, ServiceComponentRuntime components, Star
       requireNonNull(((ModelBackend) service).name(), "a model back end has no name");
     }
     if (kind == Translator.class) {
-      Translators.requireUsable((Translator) service);
+      requireUsable((Translator) service);
     }
     if (kind != FunctionPack.class) {
       return service;
@@ -215,5 +215,19 @@ record Container(BundleContext context, ServiceComponentRuntime components, Star
 
   private static String rootCause(String stackTrace) {
     return stackTrace.replaceFirst("(?s).*\\nCaused by: ", "").lines().findFirst().orElse("");
+  }
+
+  /** Refuses a dialect that could not be chosen or read, while its bundle can still be refused. */
+  private static void requireUsable(Translator translator) {
+    requireNonNull(translator.lexicon(), "a dialect has no lexicon");
+    List<String> names = new ArrayList<>(translator.aliases());
+    names.add(requireNonNull(translator.name(), "a dialect has no name"));
+    for (String name : names) {
+      if (!name.matches("[a-z][a-z0-9_-]*") || name.equals(Dialect.DEFAULT)) {
+        throw new SqlRecException(
+            ErrorCode.INVALID,
+            "a dialect cannot be named `" + name + "`; use a lower-case word other than `default`");
+      }
+    }
   }
 }
