@@ -14,4 +14,5 @@ CREATE TABLE impressions (
 -- An offline job streams the file and stops at the limit, where an online query would load all of it.
 SET @@execute_mode = 'offline';
 SET @@sync_job = true;
-SELECT COUNT(*) AS impressions FROM (SELECT clicked FROM impressions LIMIT ${CRITEO_ROWS});
+SELECT COUNT(*) AS impressions, COUNT(*) FILTER (WHERE clicked IN (0, 1)) AS labelled
+FROM (SELECT clicked FROM impressions LIMIT ${CRITEO_ROWS});

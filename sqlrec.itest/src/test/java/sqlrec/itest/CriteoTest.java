@@ -48,4 +48,15 @@ class CriteoTest {
     assertThat(outcome.out()).doesNotContain("Training");
     assertThat(outcome.exitCode()).isOne();
   }
+
+  @Test
+  void aRowWithNoLabelIsRefused() throws Exception {
+    Shell shell = Shell.in(folder);
+    shell.write("day.txt", "\t5" + "\t".repeat(38) + "\n");
+
+    Outcome outcome = shell.run(RUN, "day.txt");
+
+    assertThat(outcome.err()).contains("must be 0 or 1, and in 1 row(s)");
+    assertThat(outcome.exitCode()).isOne();
+  }
 }
