@@ -146,7 +146,7 @@ public final class OfflineSession {
         work.queue.submit(
             new Job.Order(
                 trial.type(),
-                new ShownSql(generation.extensions()).of(text.text()),
+                new ShownSql(generation.extensions()).of(text.text()).strip(),
                 submitter.caller().name(),
                 this,
                 own,
