@@ -102,6 +102,36 @@ class MetastoreTest {
   }
 
   @Test
+  void replicasShareAnEventTableAndTheIndexesOfItsDeployment() throws Exception {
+    String request = "{\"events\":[{\"k\":1,\"v\":7,\"ts\":5}]}";
+    first.run(
+        """
+        CREATE TABLE events (k INT, v INT, ts BIGINT, INDEX By_K (KEY=k, TS=ts, TTL=1, TTL_TYPE=latest))
+        WITH ('connector' = 'redis', 'url' = '%s');
+        DEPLOY recent OPTIONS(SYNC=true) SELECT sum(v) OVER a AS total, count(*) OVER b AS n FROM events
+        WINDOW a AS (PARTITION BY k ORDER BY ts ROWS 2 PRECEDING),
+          b AS (PARTITION BY v ORDER BY ts ROWS 1 PRECEDING);
+        INSERT INTO events VALUES (1, 7, 1), (1, 20, 2);
+        CREATE TABLE own_events (k INT, ts BIGINT, INDEX(KEY=k, TS=ts));
+        INSERT INTO own_events VALUES (1, 1);
+        CREATE INDEX by_time ON own_events (ts);
+        """
+            .formatted(redis.url()));
+
+    for (Server replica : List.of(first, second)) {
+      replica.run("FLUSH");
+      assertThat(replica.rows("recent", request)).isEqualTo("[{\"total\":34,\"n\":2}]");
+      assertThat(replica.run("DESC events")).contains("by_k", "TTL=2", "index_0");
+      assertThat(replica.attempt("DROP TABLE events")).contains("`recent`");
+    }
+    assertThat(first.select("SELECT k FROM own_events")).containsExactly("{\"k\":1}");
+
+    first.run("DROP DEPLOYMENT recent;\nDROP INDEX events.index_0");
+    eventually(() -> assertThat(second.run("DESC events")).doesNotContain("index_0"));
+    first.run("DROP TABLE events;\nDROP TABLE own_events");
+  }
+
+  @Test
   void replicasShareAMilvusTableThroughItAndItIsUpgradedInUse() throws Exception {
     try (TestServer milvus = MilvusLite.start()) {
       String url = "http://" + milvus.address();
