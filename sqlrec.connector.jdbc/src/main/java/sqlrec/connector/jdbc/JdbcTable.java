@@ -36,6 +36,7 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
   private final PoolOptions options;
   private final SharedClients<PoolOptions, Pool>.Share pool;
   private final Site site;
+  private final ResultLengths lengths = new ResultLengths();
 
   /** Read on first use, and again after a failure in case the table was altered. */
   private volatile @Nullable RemoteTable described;
@@ -154,7 +155,7 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
         describing(
             (connection, table) -> {
               Query query = Query.where(table, new FilterSql(table).write(filter));
-              return select(connection, table, query, ResultRows.BATCH_ROWS, batches);
+              return rowsOf(table).stream(connection, query, lengths, batches);
             }));
   }
 
@@ -163,7 +164,7 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
     return pool.client().stream(
         connection -> {
           try {
-            return sent(request, connection).run(connection, batches);
+            return sent(request, connection).run(connection, lengths, batches);
           } catch (SQLException e) {
             request.tables().forEach(table -> ((JdbcTable) table).described = null);
             if (Declined.isGround(e, options.flavor())) {
@@ -221,24 +222,19 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
         cells.add(requireNonNull(keys.get(row)));
       }
       Table rows =
-          select(
-              connection, table, Query.byKeys(table, table.columns().get(key), cells), 0, _ -> {});
+          rowsOf(table).find(connection, Query.byKeys(table, table.columns().get(key), cells));
+      if (cells.size() == keys.size()) {
+        return rows;
+      }
       // Where case is ignored, a row can also answer a key of another query.
-      parts.add(
-          cells.size() == keys.size()
-              ? rows
-              : KeyedRows.group(
-                      keys.select(IntStream.range(start, end).toArray(), cells.size()), rows, key)
-                  .rows());
+      Column asked = keys.select(IntStream.range(start, end).toArray(), cells.size());
+      parts.add(KeyedRows.group(asked, rows, key).rows());
     }
     return Table.concat(definition.schema(), parts);
   }
 
-  private Table select(
-      Connection connection, RemoteTable table, Query query, int batchRows, Consumer<Table> batches)
-      throws SQLException {
-    return new ResultRows(definition.schema(), table.columns(), table)
-        .select(connection, query.sql(), query.condition(), batchRows, batches);
+  private ResultRows rowsOf(RemoteTable table) {
+    return new ResultRows(definition.schema(), table.columns(), table);
   }
 
   private void write(Change change) {

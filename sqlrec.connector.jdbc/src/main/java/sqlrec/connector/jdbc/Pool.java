@@ -28,6 +28,7 @@ final class Pool implements AutoCloseable {
       Set.of("42P01", "42703", "42S02", "42S03", "42S04", "42S22");
 
   private final PoolOptions options;
+  private final Flavor flavor;
   private final HikariDataSource connections;
   private final ScanTurns scans;
   private final Redial redial = new Redial();
@@ -42,6 +43,7 @@ final class Pool implements AutoCloseable {
 
   Pool(PoolOptions options) {
     this.options = options;
+    this.flavor = options.flavor();
     postgresParser.setLevel(Level.SEVERE);
     try {
       HikariConfig config = new HikariConfig();
@@ -63,7 +65,7 @@ final class Pool implements AutoCloseable {
   }
 
   Flavor flavor() {
-    return options.flavor();
+    return flavor;
   }
 
   <T> T read(Work<T> work) {
@@ -145,12 +147,15 @@ final class Pool implements AutoCloseable {
   }
 
   private <T> T unhurried(Connection connection, Work<T> work) throws SQLException {
-    if (flavor() == Flavor.STANDARD) {
+    if (flavor == Flavor.STANDARD) {
       return work.on(connection);
     }
     connection.setNetworkTimeout(Runnable::run, 0);
-    // Outside a transaction, PostgreSQL sends all rows at once.
-    return inTransaction(connection, work);
+    T result = work.on(connection);
+    if (!connection.getAutoCommit()) {
+      connection.commit();
+    }
+    return result;
   }
 
   /** The pool rolls back what is not committed. */

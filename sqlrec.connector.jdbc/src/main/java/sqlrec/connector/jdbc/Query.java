@@ -2,7 +2,7 @@ package sqlrec.connector.jdbc;
 
 import java.util.List;
 
-/** A {@code SELECT} of a table's declared columns. */
+/** A {@code SELECT}, and the condition that has its parameters. */
 record Query(String sql, Condition condition) {
   static Query where(RemoteTable table, Condition condition) {
     return new Query(table.select() + " WHERE " + condition.sql(), condition);

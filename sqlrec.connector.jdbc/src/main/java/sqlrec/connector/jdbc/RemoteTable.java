@@ -14,9 +14,17 @@ import java.util.stream.Collectors;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 
-/** A table as the database has it: its quoted name, and the declared columns' stored types. */
+/**
+ * A table as the database has it: its quoted name, and the declared columns' stored types.
+ *
+ * @param select a statement that reads those columns of all rows
+ */
 record RemoteTable(
-    Flavor flavor, String sql, List<RemoteColumn> columns, boolean sortsByCodePoint) {
+    Flavor flavor,
+    String sql,
+    String select,
+    List<RemoteColumn> columns,
+    boolean sortsByCodePoint) {
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
   static RemoteTable describe(
@@ -60,7 +68,11 @@ record RemoteTable(
       }
     }
     return new RemoteTable(
-        flavor, table, List.copyOf(columns), flavor != Flavor.POSTGRES || isUtf8(connection));
+        flavor,
+        table,
+        "SELECT " + String.join(", ", names) + " FROM " + table,
+        List.copyOf(columns),
+        flavor != Flavor.POSTGRES || isUtf8(connection));
   }
 
   /** PostgreSQL's collation "C" sorts by the bytes of the database's own encoding. */
@@ -81,10 +93,6 @@ record RemoteTable(
     if (flavor.queryTimeoutSeconds() > 0) {
       statement.setQueryTimeout(flavor.queryTimeoutSeconds());
     }
-  }
-
-  String select() {
-    return "SELECT " + String.join(", ", names()) + " FROM " + sql;
   }
 
   /**

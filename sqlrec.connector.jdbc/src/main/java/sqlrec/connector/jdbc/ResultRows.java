@@ -24,38 +24,87 @@ record ResultRows(Schema schema, List<? extends Cells> columns, RemoteTable tabl
     void readInto(ColumnBuilder cells, ResultSet row, int column) throws SQLException;
   }
 
-  /** Hands over each full batch, and returns the rest. A size of 0 makes one batch of all. */
-  Table select(
-      Connection connection, String sql, Condition values, int batchRows, Consumer<Table> batches)
-      throws SQLException {
-    Connection bare = batchRows == 0 ? null : bare(connection);
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      values.bind(statement);
-      statement.setFetchSize(batchRows);
-      if (batchRows == 0) {
-        table.limitTime(statement);
-      }
+  /** All rows of a lookup. */
+  Table find(Connection connection, Query query) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
+      query.condition().bind(statement);
+      table.limitTime(statement);
       try (ResultSet result = statement.executeQuery()) {
-        TableBuilder rows = new TableBuilder(schema, values.parameters().size());
-        int count = 0;
-        while (result.next()) {
-          for (int column = 0; column < columns.size(); column++) {
-            columns.get(column).readInto(rows.column(column), result, column + 1);
-          }
-          if (++count == batchRows) {
-            handOver(built(rows, count), batches, statement);
-            rows = new TableBuilder(schema, batchRows);
-            count = 0;
-          }
-        }
-        return built(rows, count);
+        return next(result, query.condition().parameters().size(), Integer.MAX_VALUE);
       }
+    }
+  }
+
+  /** Hands over each full batch, and returns the rest. It may leave a transaction open. */
+  Table stream(Connection connection, Query query, ResultLengths lengths, Consumer<Table> batches)
+      throws SQLException {
+    Connection bare = bare(connection);
+    try {
+      if (table.flavor() != Flavor.POSTGRES) {
+        return inBatches(connection, query, batches);
+      }
+      Table only = lengths.wasAlwaysShort(query.sql()) ? ifShort(connection, query) : null;
+      if (only != null) {
+        return only;
+      }
+      // Outside a transaction, PostgreSQL sends all rows at once.
+      connection.setAutoCommit(false);
+      Table last =
+          inBatches(
+              connection,
+              query,
+              full -> {
+                lengths.note(query.sql(), false);
+                batches.accept(full);
+              });
+      lengths.note(query.sql(), true);
+      return last;
     } catch (SQLException e) {
       if (bare != null && Thread.currentThread().isInterrupted() && bare.isClosed()) {
         Thread.startVirtualThread(() -> endInServer(bare));
       }
       throw e;
     }
+  }
+
+  /** Null if the rows fill a batch, and so there may be more. */
+  private @Nullable Table ifShort(Connection connection, Query query) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
+      query.condition().bind(statement);
+      statement.setMaxRows(BATCH_ROWS);
+      try (ResultSet result = statement.executeQuery()) {
+        Table rows = next(result, query.condition().parameters().size(), BATCH_ROWS);
+        return rows.rowCount() < BATCH_ROWS ? rows : null;
+      }
+    }
+  }
+
+  private Table inBatches(Connection connection, Query query, Consumer<Table> batches)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
+      query.condition().bind(statement);
+      statement.setFetchSize(BATCH_ROWS);
+      try (ResultSet result = statement.executeQuery()) {
+        Table batch = next(result, query.condition().parameters().size(), BATCH_ROWS);
+        while (batch.rowCount() == BATCH_ROWS) {
+          handOver(batch, batches, statement);
+          batch = next(result, BATCH_ROWS, BATCH_ROWS);
+        }
+        return batch;
+      }
+    }
+  }
+
+  private Table next(ResultSet result, int expected, int most) throws SQLException {
+    TableBuilder rows = new TableBuilder(schema, expected);
+    int count = 0;
+    for (; count < most && result.next(); count++) {
+      for (int column = 0; column < columns.size(); column++) {
+        columns.get(column).readInto(rows.column(column), result, column + 1);
+      }
+    }
+    // Rows with no columns still have a number.
+    return columns.isEmpty() ? new Table(schema, new Column[0], count) : rows.build();
   }
 
   /** The driver's own connection, where a statement can be ended from outside it. */
@@ -78,11 +127,6 @@ record ResultRows(Schema schema, List<? extends Cells> columns, RemoteTable tabl
     } catch (SQLException _) {
       // It has ended already, or the server is gone.
     }
-  }
-
-  /** Rows with no columns still have a number. */
-  private Table built(TableBuilder rows, int count) {
-    return columns.isEmpty() ? new Table(schema, new Column[0], count) : rows.build();
   }
 
   /** MySQL sends all rows unasked, and closing would read them to their end. */

@@ -31,15 +31,7 @@ final class SentQuery {
     this.request = request;
     this.tables = tables;
     this.flavor = tables.getFirst().flavor();
-    this.sql =
-        BLANK
-            .matcher(request.query().text())
-            .replaceAll(
-                blank -> {
-                  int number = Integer.parseInt(blank.group(2));
-                  return Matcher.quoteReplacement(
-                      blank.group(1).equals("table") ? select(number) : value(number));
-                });
+    this.sql = filled(request.query().text());
     if (parameters.size() > 2 * flavor.mostParameters()) {
       throw new Declined("it has too many values for one statement");
     }
@@ -50,7 +42,8 @@ final class SentQuery {
   }
 
   /** Hands over each full batch, and returns the rest. */
-  Table run(Connection connection, Consumer<Table> batches) throws SQLException {
+  Table run(Connection connection, ResultLengths lengths, Consumer<Table> batches)
+      throws SQLException {
     Schema schema = request.query().schema();
     List<ResultRows.Cells> columns = new ArrayList<>(schema.size());
     for (SqlQuery.Origin origin : request.query().origins()) {
@@ -60,7 +53,19 @@ final class SentQuery {
               : tables.get(origin.read()).columns().get(origin.column()));
     }
     return new ResultRows(schema, columns, tables.getFirst())
-        .select(connection, sql, new Condition(sql, parameters), ResultRows.BATCH_ROWS, batches);
+        .stream(connection, new Query(sql, new Condition(sql, parameters)), lengths, batches);
+  }
+
+  private String filled(String text) {
+    StringBuilder filled = new StringBuilder();
+    int end = 0;
+    for (Matcher blank = BLANK.matcher(text); blank.find(); end = blank.end()) {
+      int number = Integer.parseInt(blank.group(2));
+      filled
+          .append(text, end, blank.start())
+          .append(blank.group(1).equals("table") ? select(number) : value(number));
+    }
+    return filled.append(text, end, text.length()).toString();
   }
 
   private String value(int number) {

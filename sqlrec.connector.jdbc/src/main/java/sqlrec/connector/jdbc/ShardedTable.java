@@ -12,28 +12,26 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import sqlrec.api.connector.BlockingTable;
 import sqlrec.api.connector.Filter;
-import sqlrec.api.connector.KeyLookup;
 import sqlrec.api.connector.KeyedRows;
 import sqlrec.api.connector.RowEstimate;
 import sqlrec.api.connector.SqlQuery;
 import sqlrec.api.connector.SqlTable;
 import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
-import sqlrec.api.connector.Writable;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
 
 /** One table whose rows are spread over several, by the value of one column. */
-final class ShardedTable implements SqlTable, KeyLookup, Writable, RowEstimate {
-  private final TableDefinition definition;
+final class ShardedTable extends BlockingTable implements SqlTable, RowEstimate {
   private final ShardRouter router;
   private final List<Shard> shards;
   private final ShardWrites writes;
   private final Site site;
 
   ShardedTable(TableDefinition definition, ShardRouter router, List<JdbcTable> tables) {
-    this.definition = definition;
+    super(definition);
     this.router = router;
     this.shards =
         IntStream.range(0, tables.size()).mapToObj(i -> new Shard(i, tables.get(i))).toList();
@@ -61,7 +59,8 @@ final class ShardedTable implements SqlTable, KeyLookup, Writable, RowEstimate {
   public CompletableFuture<KeyedRows> lookup(Column keys) {
     int key = definition.keyColumn();
     if (key == router.keyColumn() && keys.size() == 1) {
-      return shards.get(router.shardOf(keys, 0)).call(table -> table.lookup(keys));
+      // On this table's threads and not the shard's, so that fewer take turns and they stay warm.
+      return super.lookup(keys);
     }
     List<CompletableFuture<KeyedRows>> answers = new ArrayList<>();
     if (key == router.keyColumn()) {
@@ -82,6 +81,11 @@ final class ShardedTable implements SqlTable, KeyLookup, Writable, RowEstimate {
               List<Table> parts = answers.stream().map(answer -> answer.join().rows()).toList();
               return KeyedRows.group(keys, Table.concat(definition.schema(), parts), key);
             });
+  }
+
+  @Override
+  protected Table find(Column oneKey) {
+    return shards.get(router.shardOf(oneKey, 0)).get(table -> table.find(oneKey));
   }
 
   @Override
@@ -155,18 +159,18 @@ final class ShardedTable implements SqlTable, KeyLookup, Writable, RowEstimate {
   }
 
   @Override
-  public CompletableFuture<Void> insert(Table rows) {
-    return writes.insert(rows);
+  protected void put(Table rows) {
+    writes.insert(rows).join();
   }
 
   @Override
-  public CompletableFuture<Void> delete(Table rows) {
-    return writes.delete(rows);
+  protected void remove(Table rows) {
+    writes.delete(rows).join();
   }
 
   @Override
-  public CompletableFuture<Void> update(Table before, Table after) {
-    return writes.update(before, after);
+  protected void replace(Table before, Table after) {
+    writes.update(before, after).join();
   }
 
   @Override
@@ -175,7 +179,7 @@ final class ShardedTable implements SqlTable, KeyLookup, Writable, RowEstimate {
   }
 
   @Override
-  public void close() {
+  protected void disconnect() {
     shards.forEach(shard -> shard.table().close());
   }
 

@@ -90,6 +90,19 @@ class PostgresTest extends DatabaseSuite {
   }
 
   @Test
+  void aScanThatWasShortSoFarGivesAllRowsOnceThereAreMany() throws Exception {
+    TableDefinition definition = define(TITLES, -1);
+    StoredTable table = open(definition);
+    String grow = "INSERT INTO " + definition.name() + " SELECT n, 'a' FROM generate_series(%s) n";
+
+    bare(grow.formatted("1, 3"));
+    assertThat(Rows.scan(table)).hasSize(3);
+    assertThat(Rows.scan(table)).hasSize(3);
+    bare(grow.formatted("4, 4500"));
+    assertThat(Rows.scan(table)).hasSize(4500).doesNotHaveDuplicates();
+  }
+
+  @Test
   void aWriteThatLosesADeadlockRunsAgain() throws Exception {
     TableDefinition table = define(TITLES, -1);
     bare(

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
@@ -20,7 +22,11 @@ import sqlrec.connector.jdbc.JdbcConnector;
 
 /**
  * One row by its shard key: through an API, on bare JDBC, and through ShardingSphere-JDBC, whose
- * jars are in the folder that the argument names. The three take turns.
+ * jars are in the folder that the argument names. They take turns.
+ *
+ * <p>Bare JDBC has one open connection and one prepared statement for each shard, no pool and no
+ * timeout, and blocks its caller. A request's loop may not block, so the same calls are also timed
+ * on another thread: no blocking driver can cost the engine less than that.
  */
 public final class PointQuery {
   private static final int ROWS = 100_000;
@@ -31,10 +37,10 @@ public final class PointQuery {
   private static final Schema IDS = Schema.of(new Field("id", DataType.BIGINT));
   private static final String API =
       """
-      CREATE SQL FUNCTION timed;
+      CREATE SQL FUNCTION find_%1$s;
       DEFINE INPUT TABLE ids (id BIGINT);
-      RETURN SELECT items.* FROM ids JOIN items ON items.id = ids.id;
-      CREATE API timed WITH timed;
+      RETURN SELECT items.* FROM ids JOIN %1$s items ON items.id = ids.id;
+      CREATE API %1$s WITH find_%1$s;
       """;
 
   private PointQuery() {}
@@ -48,7 +54,13 @@ public final class PointQuery {
   public static void main(String[] arguments) throws Exception {
     try (Shards shards = new Shards(ROWS, "PRIMARY KEY");
         EmbeddedEngine engine =
-            new EmbeddedEngine(shards.createTable() + API, List.of(new JdbcConnector()));
+            new EmbeddedEngine(
+                shards.createTable("keyed", true)
+                    + shards.createTable("keyless", false)
+                    + API.formatted("keyed")
+                    + API.formatted("keyless"),
+                List.of(new JdbcConnector()));
+        ExecutorService apart = Executors.newSingleThreadExecutor();
         Connection sphere = ShardingSphere.connect(Path.of(arguments[0]), shards)) {
       // The connections end with the server.
       List<PreparedStatement> bare = new ArrayList<>();
@@ -57,17 +69,19 @@ public final class PointQuery {
       }
       PreparedStatement routed = sphere.prepareStatement(SELECT);
       Map<String, Contender> contenders = new LinkedHashMap<>();
-      contenders.put("bare JDBC", id -> title(bare.get((int) (id % Shards.COUNT)), id));
+      Contender direct = id -> title(bare.get((int) (id % Shards.COUNT)), id);
+      contenders.put("bare JDBC", direct);
       contenders.put(
-          "SQLRec",
-          id -> engine.call(new TableBuilder(IDS, 1).addRow(id).build()).column(2).get(0));
+          "bare JDBC on another thread", id -> apart.submit(() -> direct.find(id)).get());
+      contenders.put("SQLRec, by primary key", id -> title(engine, "keyed", id));
+      contenders.put("SQLRec, by shard key alone", id -> title(engine, "keyless", id));
       contenders.put("ShardingSphere-JDBC", id -> title(routed, id));
       var _ = medians(contenders, WARM_UP);
       Map<String, Double> medians = medians(contenders, MEASURED);
       medians.forEach(
           (name, nanos) ->
               System.out.printf(
-                  "%-20s median %,6.1f us   %.2f times bare%n",
+                  "%-28s median %,6.1f us   %.2f times bare%n",
                   name, nanos / 1e3, nanos / medians.get("bare JDBC")));
     }
   }
@@ -95,6 +109,12 @@ public final class PointQuery {
         (name, own) ->
             medians.put(name, (double) own.stream().sorted().toList().get(own.size() / 2)));
     return medians;
+  }
+
+  private static String title(EmbeddedEngine engine, String api, long id)
+      throws InterruptedException {
+    return String.valueOf(
+        engine.call(api, new TableBuilder(IDS, 1).addRow(id).build()).column(2).get(0));
   }
 
   private static String title(PreparedStatement select, long id) throws SQLException {

@@ -48,13 +48,15 @@ final class Shards implements AutoCloseable {
   }
 
   /** With no row cache, so that every lookup reaches its shard. */
-  String createTable() {
+  String createTable(String name, boolean hasKey) {
     return """
-      CREATE TABLE items (id BIGINT, score INT, title STRING, PRIMARY KEY (id) NOT ENFORCED)
+      CREATE TABLE %s (id BIGINT, score INT, title STRING%s)
       WITH ('connector' = 'jdbc', 'table-name' = 'items', 'username' = '%s', 'password' = '%s',
         'cache-ttl' = '0', 'shard.key' = 'id', 'shard.algorithm' = 'mod', %s);
       """
         .formatted(
+            name,
+            hasKey ? ", PRIMARY KEY (id) NOT ENFORCED" : "",
             USER,
             PASSWORD,
             IntStream.range(0, COUNT)

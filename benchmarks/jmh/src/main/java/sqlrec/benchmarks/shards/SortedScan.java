@@ -31,7 +31,7 @@ public final class SortedScan implements Connector, StoredTable, Writable {
     try (Shards shards = new Shards(ROWS, "");
         EmbeddedEngine engine =
             new EmbeddedEngine(
-                shards.createTable()
+                shards.createTable("items", true)
                     + "CREATE TABLE checked (id BIGINT, score INT, title STRING) WITH ('connector' = 'checking');",
                 List.of(new JdbcConnector(), sink))) {
       long start = System.nanoTime();
