@@ -68,6 +68,14 @@ public interface Translator {
   }
 
   /**
+   * Whether a name within an expression of ORDER BY is a column of FROM before it is an alias. A
+   * name alone is always the alias.
+   */
+  default boolean sortsByInputColumns() {
+    return false;
+  }
+
+  /**
    * A function from text to text, by whose result text is compared, sorted and grouped. With none,
    * every code point counts.
    */

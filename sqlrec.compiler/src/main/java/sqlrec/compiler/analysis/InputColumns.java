@@ -20,9 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * In other dialects a name in GROUP BY is a column of FROM before it is an alias, and so is that
- * name in HAVING. Calcite would take the alias, so such names are given their tables.
+ * name in HAVING, and in some one within a sort key. Calcite would take the alias, so such names
+ * are given their tables.
  */
 final class InputColumns extends SqlShuttle {
+  private static final Set<SqlKind> DIRECTIONS =
+      Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+
   private final SelectScope scope;
   private final Set<String> candidates;
   private final Set<String> qualified = new HashSet<>();
@@ -32,22 +36,39 @@ final class InputColumns extends SqlShuttle {
     this.candidates = candidates;
   }
 
-  static void prefer(SqlSelect select, SelectScope scope) {
+  /** Gives the aliases that are also grouped columns. */
+  static Set<String> prefer(SqlSelect select, SelectScope scope) {
     SqlNodeList keys = select.getGroup();
     if (keys == null) {
-      return;
+      return Set.of();
     }
-    Set<String> aliases =
-        select.getSelectList().stream()
-            .filter(item -> item.getKind() == SqlKind.AS)
-            .map(item -> SqlValidatorUtil.alias(item, 0).toLowerCase(Locale.ROOT))
-            .collect(Collectors.toSet());
-    InputColumns inKeys = new InputColumns(scope, aliases);
+    InputColumns inKeys = new InputColumns(scope, aliasesOf(select));
     keys.replaceAll(key -> requireNonNull(key.accept(inKeys)));
     SqlNode having = select.getHaving();
     if (having != null) {
       select.setHaving(having.accept(new InputColumns(scope, inKeys.qualified)));
     }
+    return inKeys.qualified;
+  }
+
+  /** An aggregate can be sorted by no columns of FROM but the {@code grouped} ones. */
+  static void preferInOrder(SqlSelect select, SelectScope scope, @Nullable Set<String> grouped) {
+    SqlNodeList keys = select.getOrderList();
+    if (keys != null) {
+      InputColumns inKeys = new InputColumns(scope, grouped == null ? aliasesOf(select) : grouped);
+      keys.replaceAll(key -> isName(key) ? key : requireNonNull(key.accept(inKeys)));
+    }
+  }
+
+  private static boolean isName(SqlNode key) {
+    return key.isA(DIRECTIONS) ? isName(((SqlCall) key).operand(0)) : key instanceof SqlIdentifier;
+  }
+
+  private static Set<String> aliasesOf(SqlSelect select) {
+    return select.getSelectList().stream()
+        .filter(item -> item.getKind() == SqlKind.AS)
+        .map(item -> SqlValidatorUtil.alias(item, 0).toLowerCase(Locale.ROOT))
+        .collect(Collectors.toSet());
   }
 
   @Override

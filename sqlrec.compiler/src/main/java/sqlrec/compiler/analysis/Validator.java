@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.Set;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -58,7 +59,7 @@ final class Validator extends SqlValidatorImpl {
 
   private final Respellings respellings = new Respellings();
   private final List<String> withNames = new ArrayList<>();
-  private final boolean isTranslated;
+  private final @Nullable Translator dialect;
   private @Nullable SelectScope failedScope;
   private @Nullable SqlNode failedNode;
 
@@ -80,7 +81,7 @@ final class Validator extends SqlValidatorImpl {
                 dialect != null && dialect.isNullLowest()
                     ? NullCollation.LOW
                     : NullCollation.HIGH));
-    this.isTranslated = dialect != null;
+    this.dialect = dialect;
   }
 
   /** After a failure, the innermost SELECT that it is in. */
@@ -183,8 +184,12 @@ final class Validator extends SqlValidatorImpl {
 
   @Override
   protected void validateGroupClause(SqlSelect select) {
-    if (isTranslated) {
-      InputColumns.prefer(select, requireNonNull(getRawSelectScope(select)));
+    if (dialect != null) {
+      SelectScope scope = requireNonNull(getRawSelectScope(select));
+      Set<String> grouped = InputColumns.prefer(select, scope);
+      if (dialect.sortsByInputColumns()) {
+        InputColumns.preferInOrder(select, scope, isAggregate(select) ? grouped : null);
+      }
     }
     super.validateGroupClause(select);
   }

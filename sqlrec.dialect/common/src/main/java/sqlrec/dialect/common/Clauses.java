@@ -72,6 +72,11 @@ public final class Clauses {
           tokens.word(call) + " beside *, another or an operator in a select list",
           "put it in FROM");
     }
+    if (IntStream.range(select, end).anyMatch(at -> tokens.is(at, ")", "OVER"))) {
+      // In FROM it would multiply the rows that the window sees.
+      throw tokens.refusal(
+          call, tokens.word(call) + " beside a window function", "put the window in a subquery");
+    }
     List<Token> names =
         new ArrayList<>(
             alias.stream().filter(token -> token.isName() && !token.word().equals("AS")).toList());

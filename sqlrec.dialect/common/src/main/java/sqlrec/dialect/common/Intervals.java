@@ -20,6 +20,7 @@ import sqlrec.api.dialect.OwnFunction;
 import sqlrec.api.dialect.Term;
 import sqlrec.api.dialect.Token;
 import sqlrec.api.dialect.Tokens;
+import sqlrec.api.table.DataType;
 
 /** Intervals, which exist only to be added to a time or taken from it. */
 public final class Intervals {
@@ -55,6 +56,16 @@ public final class Intervals {
       Pattern.compile("\\G\\s*([-+]?\\d{1,9}(?:\\.\\d{1,9})?)\\s*([a-z]+)\\s*");
   private static final Pattern UNIT_WORD =
       Pattern.compile("(YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|(MILLI|MICRO)?SECOND)(S|_[A-Z]+)?");
+
+  private static final OwnFunction WITH_DATE =
+      Meanings.byType(
+          "with_date",
+          type -> {
+            if (type.equals(DataType.TIME)) {
+              throw Term.refusal("an INTERVAL added to a time of day", "use a timestamp");
+            }
+            return OwnFunction.cast(TIMESTAMP);
+          });
 
   private Intervals() {}
 
@@ -139,7 +150,7 @@ public final class Intervals {
             List.of(TIMESTAMP, DOUBLE, BIGINT, BIGINT),
             4,
             cells -> moved(cells, subtracts ? -(Double) cells[1] : (Double) cells[1]))
-        .on(time, parts.get(0), parts.get(1), parts.get(2));
+        .on(WITH_DATE.on(time), parts.get(0), parts.get(1), parts.get(2));
   }
 
   /** Gives the time, the interval and whether it is taken away. */

@@ -12,6 +12,7 @@ import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
+import java.util.stream.Stream;
 import sqlrec.api.dialect.OwnFunction;
 import sqlrec.api.dialect.Term;
 import sqlrec.api.table.DataType;
@@ -146,9 +147,18 @@ final class MySqlArithmetic {
     return carried.places > 0 ? carried.value : term;
   }
 
-  /** A choice among the arguments from {@code first} on carries the places of its quotients. */
+  /**
+   * A choice among the arguments from {@code first} on is text if one is a string. Otherwise it
+   * carries the places of its quotients.
+   */
   static Term choosing(Term.Call call, int first) {
     List<Term> choices = call.arguments().subList(Math.min(first, call.count()), call.count());
+    if (choices.stream().anyMatch(Term.Text.class::isInstance)) {
+      return call.with(
+          Stream.concat(
+                  call.arguments().stream().limit(first), choices.stream().map(MySqlTypes::text))
+              .toList());
+    }
     int places = choices.stream().mapToInt(each -> Carried.of(each).places).max().orElse(0);
     if (places == 0
         || !choices.stream()

@@ -77,6 +77,11 @@ public final class MySqlDialect implements Translator {
   }
 
   @Override
+  public boolean sortsByInputColumns() {
+    return true;
+  }
+
+  @Override
   public Optional<String> columnName(Term written, String text, int position) {
     return Optional.of(written instanceof Term.Text(String value) ? value : text);
   }

@@ -33,6 +33,7 @@ record MySqlSyntax(Tokens tokens) {
           Map.entry("->>", "use JSON_VALUE"),
           Map.entry("~", "there are no unsigned integers"),
           Map.entry("COLLATE", "use BINARY to tell upper from lower case"),
+          Map.entry("CHARACTER SET", "all text is Unicode"),
           Map.entry("SOUNDS LIKE", ""),
           Map.entry("AGAINST (", "there is no full-text search"),
           Map.entry("SQL_CALC_FOUND_ROWS", "use COUNT(*) OVER ()"));
@@ -89,9 +90,13 @@ record MySqlSyntax(Tokens tokens) {
       case "SQL_NO_CACHE", "SQL_CACHE" -> tokens.replace(at, at + 1, "");
       case "FROM" -> {
         if (tokens.is(at + 1, "DUAL")) {
-          tokens.replace(at, at + 2, "");
+          tokens.replace(at, at + 2, tokens.is(at + 2, "WHERE") ? "FROM ( VALUES ( 0 ) )" : "");
         }
       }
+      case "DISTINCTROW" -> tokens.replace(at, at + 1, "DISTINCT");
+      case "IN" -> refuseBinaryList(at);
+      case "CURRENT_TIME" -> asCall(at, "CURTIME");
+      case "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP" -> asCall(at, "NOW");
       case "REPLACE" -> {
         if (tokens.is(at + 1, "INTO")) {
           tokens.replace(at, at + 1, "INSERT");
@@ -129,13 +134,30 @@ record MySqlSyntax(Tokens tokens) {
               at + 3,
               "`" + tokens.word(at) + "` ( ?",
               List.of(tokens.string(at + 2, tokens.word(at + 2))));
-      case "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP" -> {
+      case "CURRENT_DATE" -> {
         if (tokens.is(at + 2, ")")) {
           tokens.replace(at + 1, at + 3, "");
         }
       }
       case "DATE", "TIME", "TIMESTAMP", "INSERT", "DATEDIFF" -> Clauses.asFunction(tokens, at);
       default -> {}
+    }
+  }
+
+  private void asCall(int at, String function) {
+    tokens.replace(at, at + 1, tokens.is(at + 1, "(") ? function : function + " ( )");
+  }
+
+  /** A translation cannot reach the values of a list, to make them all binary. */
+  private void refuseBinaryList(int in) {
+    if (tokens.is(in + 1, "(")
+        && tokens.items(in + 2, tokens.closing(in + 1)).stream()
+            .anyMatch(
+                item ->
+                    item.size() > 1
+                        && item.get(1).text().equals(PREFIX)
+                        && item.getFirst().text().equals("BINARY"))) {
+      throw tokens.refusal(in, "BINARY in a list of IN", "use = and OR");
     }
   }
 

@@ -5,6 +5,7 @@ import static sqlrec.api.table.DataType.BIGINT;
 import static sqlrec.api.table.DataType.INTEGER;
 import static sqlrec.api.table.DataType.VARCHAR;
 
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
@@ -13,6 +14,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import sqlrec.api.dialect.OwnFunction;
@@ -123,27 +126,16 @@ final class MySqlText {
               strict(
                   VARCHAR,
                   List.of(Meanings.counted(types, 2, 2).getFirst(), BIGINT),
-                  cells ->
-                      String.format(
-                          Locale.US,
-                          "%,." + Math.clamp((Long) cells[1], 0, 30) + "f",
-                          Numerals.exact(cells[0]))));
+                  cells -> format(cells[0], (Long) cells[1])));
 
-  private static final Pattern GROUP = Pattern.compile("\\\\(\\d)");
+  private static final Pattern REPLACED = Pattern.compile("(?s)\\\\(.?)|\\$");
   private static final OwnFunction REGEXP_REPLACE =
       Patterns.function(
           "regexp_replace",
           VARCHAR,
           List.of(VARCHAR),
           MySqlText::toJava,
-          (matcher, cells) ->
-              Patterns.replace(
-                  matcher,
-                  GROUP
-                      .matcher((String) cells[2])
-                      .replaceAll("\\$$1")
-                      .replaceAll("\\$(?!\\d)", "\\\\\\$"),
-                  true));
+          (matcher, cells) -> Patterns.replace(matcher, replacement((String) cells[2]), true));
 
   private static final OwnFunction PATTERN =
       OwnFunction.of("pattern", VARCHAR, List.of(VARCHAR), 1, cells -> toJava((String) cells[0]));
@@ -154,11 +146,16 @@ final class MySqlText {
     meanings
         .of("=, <>, !=, <, <=, >, >=", MySqlText::comparison)
         .of("<=>", call -> comparison(call.renamed("IS NOT DISTINCT FROM")))
-        .of("LIKE, NOT LIKE", call -> Texts.like(folded(call, 2)))
+        .of(
+            "BETWEEN ASYMMETRIC, NOT BETWEEN ASYMMETRIC",
+            call -> hasBinary(call) ? Meanings.each(call, MySqlText::binary) : call)
+        .of("IN, NOT IN", MySqlText::in)
+        .of("LIKE, NOT LIKE", MySqlText::like)
         .of("RLIKE, REGEXP_LIKE", call -> regexp(call.renamed("REGEXP")))
         .of(MySqlSyntax.NOT_RLIKE, call -> Term.call("NOT", regexp(call.renamed("REGEXP"))))
         .of("REGEXP_INSTR, REGEXP_SUBSTR", MySqlText::regexp)
-        .of("LOCATE, INSTR, POSITION", call -> folded(call, 2))
+        .of("INSTR, POSITION", call -> folded(call, 2))
+        .of("LOCATE", MySqlText::locate)
         .of("FIND_IN_SET", call -> Texts.FIND_IN_SET.on(folded(call, 2).arguments()))
         .converting(
             "CONCAT, CONCAT_WS, UPPER, LOWER, REVERSE, REPLACE, MD5, SHA1, CHAR_LENGTH, CHARACTER_LENGTH, LISTAGG",
@@ -168,7 +165,7 @@ final class MySqlText {
             call -> Meanings.first(call, MySqlTypes::text, MySqlTypes::integer, MySqlTypes::text))
         .of(
             "LENGTH, OCTET_LENGTH",
-            call -> Meanings.each(call, MySqlTypes::text).renamed("OCTET_LENGTH"))
+            call -> Meanings.each(call, MySqlText::withoutBinary).renamed("OCTET_LENGTH"))
         .of(
             "SUBSTRING, SUBSTR, MID",
             call ->
@@ -183,21 +180,96 @@ final class MySqlText {
                 FORMAT.on(
                     Meanings.first(call, x -> MySqlTypes.number(MySqlArithmetic.unrounded(x)))
                         .arguments()))
-        .renamed("LCASE", "LOWER")
-        .renamed("UCASE", "UPPER")
-        .renamed("SHA", "SHA1")
+        .of("LCASE", call -> Meanings.each(call, MySqlTypes::text).renamed("LOWER"))
+        .of("UCASE", call -> Meanings.each(call, MySqlTypes::text).renamed("UPPER"))
+        .of("SHA", call -> Meanings.each(call, MySqlTypes::text).renamed("SHA1"))
         .refused("ENCODE, DECODE", "")
-        .own(Texts.SUBSTRING_INDEX)
+        .of(
+            "SUBSTRING_INDEX",
+            call ->
+                Texts.SUBSTRING_INDEX.on(
+                    Meanings.first(call, MySqlTypes::text, MySqlTypes::text, MySqlTypes::integer)
+                        .arguments()))
         .own(REGEXP_REPLACE)
-        .own(ELT)
+        .of("ELT", MySqlText::elt)
         .own(FIELD)
-        .own(STRCMP)
-        .own(INSERT)
-        .own(ASCII);
+        .of("STRCMP", call -> STRCMP.on(Meanings.each(call, MySqlTypes::text).arguments()))
+        .of(
+            "INSERT",
+            call ->
+                INSERT.on(
+                    Meanings.first(
+                            call,
+                            MySqlTypes::text,
+                            MySqlTypes::integer,
+                            MySqlTypes::integer,
+                            MySqlTypes::text)
+                        .arguments()))
+        .of("ASCII", call -> ASCII.on(Meanings.each(call, MySqlText::withoutBinary).arguments()));
   }
 
   static Term binary(Term term) {
-    return Meanings.argumentsOf(BINARY, term) != null ? term : BINARY.on(MySqlTypes.text(term));
+    return isBinary(term) ? term : BINARY.on(MySqlTypes.text(term));
+  }
+
+  static boolean isBinary(Term term) {
+    return Meanings.argumentsOf(BINARY, term) != null;
+  }
+
+  private static Term in(Term.Call call) {
+    if (hasBinary(call)) {
+      throw Term.refusal("BINARY before IN", "use = and OR");
+    }
+    return call;
+  }
+
+  private static Term like(Term.Call call) {
+    if (call.count() > 2
+        && !(call.argument(2) instanceof Term.Text(String escape)
+            && escape.codePoints().noneMatch(Character::isLetter))) {
+      throw Term.refusal("an ESCAPE that is a letter or is computed", "give a sign such as '!'");
+    }
+    return Texts.like(folded(call, 2));
+  }
+
+  /** Nothing is found from a position before the first. */
+  private static Term locate(Term.Call call) {
+    Term.Call search = folded(call, 2);
+    if (call.count() < 3) {
+      return search;
+    }
+    Term start = MySqlTypes.integer(call.taking(3, 3).argument(2));
+    return Term.call(
+        "IF",
+        Term.call("<", start, Term.number(1)),
+        Term.number(0),
+        search.with(search.argument(0), search.argument(1), start));
+  }
+
+  private static Term elt(Term.Call call) {
+    List<Term> arguments = new ArrayList<>(Meanings.each(call, MySqlTypes::text).arguments());
+    arguments.set(0, MySqlTypes.integer(call.argument(0)));
+    return ELT.on(arguments);
+  }
+
+  /** A DOUBLE rounds its halves to even, and a zero has no sign. */
+  private static String format(Object number, long asked) {
+    int places = Math.clamp(asked, 0, 30);
+    RoundingMode mode = number instanceof Double ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP;
+    return String.format(
+        Locale.US, "%,." + places + "f", Numerals.exact(number).setScale(places, mode));
+  }
+
+  /** In MariaDB a backslash and a digit name a group, and a dollar is plain. */
+  private static String replacement(String written) {
+    return REPLACED
+        .matcher(written)
+        .replaceAll(
+            found -> {
+              String code = Objects.requireNonNullElse(found.group(1), "$");
+              return Matcher.quoteReplacement(
+                  code.matches("\\d") ? "$" + code : Matcher.quoteReplacement(code));
+            });
   }
 
   private static Term comparison(Term.Call call) {
@@ -205,8 +277,7 @@ final class MySqlText {
   }
 
   private static boolean hasBinary(Term.Call call) {
-    return call.arguments().stream()
-        .anyMatch(argument -> Meanings.argumentsOf(BINARY, argument) != null);
+    return call.arguments().stream().anyMatch(MySqlText::isBinary);
   }
 
   private static Term withoutBinary(Term term) {
@@ -236,7 +307,7 @@ final class MySqlText {
   }
 
   private static String toJava(String pattern) {
-    return "(?iu)"
+    return "(?iU)"
         + Patterns.withJavaClasses(pattern.replace("[[:<:]]", "\\b").replace("[[:>:]]", "\\b"));
   }
 
@@ -265,12 +336,13 @@ final class MySqlText {
   }
 
   private static int withoutAccent(int point) {
-    boolean isLatinOrGreek =
-        (point >= 0xc0 && point < 0x400) || (point >= 0x1e00 && point < 0x2000);
+    boolean isEuropean =
+        (point >= 0xc0 && point < 0x500 && point != 'й' && point != 'Й')
+            || (point >= 0x1e00 && point < 0x2000);
     if (point == 'ß') {
       return 's';
     }
-    return isLatinOrGreek
+    return isEuropean
         ? Normalizer.normalize(Character.toString(point), Normalizer.Form.NFD).codePointAt(0)
         : point;
   }

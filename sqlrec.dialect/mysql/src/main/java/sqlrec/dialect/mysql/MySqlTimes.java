@@ -8,6 +8,7 @@ import static sqlrec.api.table.DataType.INTEGER;
 import static sqlrec.api.table.DataType.TIMESTAMP;
 import static sqlrec.api.table.DataType.VARCHAR;
 
+import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
@@ -17,6 +18,7 @@ import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.TemporalUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import sqlrec.api.dialect.OwnFunction;
 import sqlrec.api.dialect.Term;
 import sqlrec.api.table.DataType;
@@ -28,14 +30,21 @@ import sqlrec.dialect.common.Times;
 /** MySQL's functions on dates and times. What is no time gives NULL. */
 final class MySqlTimes {
   private static final long DAYS_TO_1970 = 719_528;
+  private static final Pattern WHOLE_DATE =
+      Pattern.compile("(?s)(?=.*%[Yy])(?=.*%j|(?=.*%[bcMm]).*%[Dde])");
 
-  private static final OwnFunction WHOLE_SECONDS =
+  /** A time, or the text of a time of day, as a TIMESTAMP. */
+  private static final OwnFunction CLOCK =
       OwnFunction.of(
-          "whole_seconds",
+          "clock",
           TIMESTAMP,
-          List.of(TIMESTAMP),
+          List.of(VARCHAR),
           1,
-          cells -> Math.floorDiv((Long) cells[0], 1000) * 1000);
+          cells -> {
+            String text = (String) cells[0];
+            return Times.cellOrNull(
+                Times.parse(text.matches("\\d\\d?:.*") ? "1970-01-01 " + text : text));
+          });
 
   private static final OwnFunction DATE_FORMAT =
       OwnFunction.of(
@@ -97,13 +106,11 @@ final class MySqlTimes {
   static void addTo(Meanings meanings) {
     addParts(meanings);
     meanings
-        .of(
-            "NOW, SYSDATE, UTC_TIMESTAMP",
-            call -> call.count() == 0 ? wholeSeconds(Term.call("NOW")) : Term.call("NOW"))
+        .of("NOW, SYSDATE, UTC_TIMESTAMP", MySqlTimes::now)
         .of("CURDATE, UTC_DATE", _ -> MySqlTypes.to(DATE, Term.call("NOW")))
-        .of("CURTIME, UTC_TIME", _ -> MySqlTypes.to(DataType.TIME, wholeSeconds(Term.call("NOW"))))
+        .of("CURTIME, UTC_TIME", call -> MySqlTypes.to(DataType.TIME, now(call)))
         .of("DATE", call -> MySqlTypes.to(DATE, time(call.taking(1, 1), 0)))
-        .of("TIME", call -> MySqlTypes.to(DataType.TIME, time(call.taking(1, 1), 0)))
+        .of("TIME", call -> MySqlTypes.to(DataType.TIME, CLOCK.on(call.arguments())))
         .of("TIMESTAMP", call -> time(call.taking(1, 1), 0))
         .of("$INTERVAL", call -> interval(call.argument(0), Meanings.literal(call, 1)))
         .of(
@@ -132,7 +139,11 @@ final class MySqlTimes {
             call ->
                 call.count() == 0
                     ? call
-                    : Times.part(BIGINT, time -> time.toEpochSecond(ZoneOffset.UTC)).apply(call))
+                    : Times.part(
+                            BIGINT,
+                            time ->
+                                time.getYear() < 1970 ? null : time.toEpochSecond(ZoneOffset.UTC))
+                        .apply(call))
         .of(
             "FROM_UNIXTIME",
             call -> {
@@ -187,22 +198,29 @@ final class MySqlTimes {
           case "MINUTE" -> ChronoField.MINUTE_OF_HOUR;
           default -> ChronoField.SECOND_OF_MINUTE;
         };
-    return OwnFunction.of(
-            call.name(),
-            INTEGER,
-            List.of(VARCHAR),
-            1,
-            cells -> {
-              String text = (String) cells[0];
-              LocalDateTime time =
-                  Times.parse(text.matches("\\d\\d?:.*") ? "1970-01-01 " + text : text);
-              return time == null ? null : time.get(field);
-            })
-        .on(call.arguments());
+    return Times.part(INTEGER, time -> time.get(field)).apply(Meanings.each(call, CLOCK::on));
   }
 
-  static Term wholeSeconds(Term time) {
-    return WHOLE_SECONDS.on(time);
+  /** Drops the fraction of a second beyond so many digits. */
+  static Term cut(Term time, int digits) {
+    long step = Math.powExact(10L, 3 - Math.clamp(digits, 0, 3));
+    return OwnFunction.of(
+            "cut_to_" + step,
+            TIMESTAMP,
+            List.of(TIMESTAMP),
+            1,
+            cells -> Math.floorDiv((Long) cells[0], step) * step)
+        .on(time);
+  }
+
+  private static Term now(Term.Call call) {
+    if (call.taking(0, 1).count() == 0) {
+      return cut(Term.call("NOW"), 0);
+    }
+    if (call.argument(0) instanceof Term.Exact(BigDecimal digits)) {
+      return cut(Term.call("NOW"), digits.intValue());
+    }
+    throw Term.refusal(call.name() + " with a computed precision", "give a number");
   }
 
   /** A date stays one if whole days are added, and text stays text. */
@@ -223,7 +241,7 @@ final class MySqlTimes {
                       return Values.convert(cells[1], TIMESTAMP, result);
                     }
                     LocalDateTime moved = Times.of(cells[1]);
-                    return isWholeDays && text.strip().length() <= 10
+                    return isWholeDays && text.strip().matches("[^ T]{1,10}")
                         ? moved.toLocalDate().toString()
                         : Times.text(moved);
                   });
@@ -246,6 +264,10 @@ final class MySqlTimes {
   }
 
   private static Term strToDate(Term.Call call) {
+    if (call.argument(1) instanceof Term.Text(String format)
+        && !WHOLE_DATE.matcher(format).lookingAt()) {
+      throw Term.refusal("STR_TO_DATE without a year, a month and a day", "add them with CONCAT");
+    }
     Term time =
         OwnFunction.of(
                 "str_to_date",

@@ -90,6 +90,18 @@ final class MySqlTypes {
                         "a " + type + " as a number", "for times, use INTERVAL or DATEDIFF");
               });
 
+  /** As {@link #NUMBER}, but text keeps the digits that a DOUBLE would lose. */
+  private static final OwnFunction EXACT =
+      Meanings.byType(
+          "exact",
+          type ->
+              type.equals(VARCHAR)
+                  ? strict(
+                      VARCHAR,
+                      List.of(type),
+                      cells -> leading(LEADING_NUMBER, cells[0]).toPlainString())
+                  : NUMBER.bind(List.of(type)));
+
   private static final OwnFunction TRUTH =
       Meanings.byType(
           "truth",
@@ -170,6 +182,9 @@ final class MySqlTypes {
   }
 
   static Term text(Term term) {
+    if (MySqlText.isBinary(term)) {
+      throw Term.refusal("BINARY in a function on text", "put it before the comparison");
+    }
     return term instanceof Term.Text ? term : TEXT.on(term);
   }
 
@@ -209,14 +224,11 @@ final class MySqlTypes {
               ? text(value)
               : Term.call("LEFT", text(value), Term.number(type.precision()));
       case "binary" -> MySqlText.binary(value);
-      case "decimal" -> to(type.asDecimal(), number(MySqlArithmetic.unrounded(value)));
+      case "decimal" -> to(type.asDecimal(), EXACT.on(MySqlArithmetic.unrounded(value)));
       case "double", "real" -> to(DOUBLE, number(MySqlArithmetic.unrounded(value)));
       case "float" -> to(DataType.FLOAT, number(MySqlArithmetic.unrounded(value)));
       case "date" -> to(DATE, Times.LENIENT.on(value));
-      case "datetime" ->
-          type.precision() > 0
-              ? Times.LENIENT.on(value)
-              : MySqlTimes.wholeSeconds(Times.LENIENT.on(value));
+      case "datetime" -> MySqlTimes.cut(Times.LENIENT.on(value), type.precision());
       default -> throw Term.refusal("the type " + spelled, "");
     };
   }

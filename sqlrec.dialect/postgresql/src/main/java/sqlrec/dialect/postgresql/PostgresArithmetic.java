@@ -98,11 +98,11 @@ final class PostgresArithmetic {
           "multiply",
           (a, b) -> {
             ScalarCall ours = onNumbers("*", a, b);
-            if (Numerals.common(a, b).equals(DOUBLE) || a.scale() + b.scale() <= 6) {
+            int places = ours.parameterTypes().stream().mapToInt(DataType::scale).sum();
+            if (Numerals.common(a, b).equals(DOUBLE) || places <= 6) {
               return ours;
             }
-            DataType type =
-                Numerals.decimal(Math.min(a.scale() + b.scale(), PostgresTypes.NUMERIC.scale()));
+            DataType type = Numerals.decimal(Math.min(places, PostgresTypes.NUMERIC.scale()));
             return strict(
                 type,
                 ours.parameterTypes(),
@@ -174,15 +174,16 @@ final class PostgresArithmetic {
                         call.taking(2, 2).argument(0), nonZero(call.argument(1)))))
         .converting("SUM", SUMMED::on)
         .converting("AVG", AVERAGED::on)
-        .of(
-            "ROUND",
-            call ->
-                call.count() == 1 ? ROUND.on(call.arguments()) : Meanings.first(call, EXACT::on))
+        .converting(
+            "STDDEV, STDDEV_POP, STDDEV_SAMP, VARIANCE, VAR_POP, VAR_SAMP",
+            x -> PostgresTypes.cast(x, "float8"))
+        .of("ROUND", call -> call.count() == 1 ? ROUND.on(call.arguments()) : toPlaces(call))
         .of(
             "TRUNC",
             call ->
-                Meanings.first(call, call.count() == 1 ? ROUNDED::on : EXACT::on)
-                    .renamed("TRUNCATE"))
+                call.count() == 1
+                    ? Meanings.first(call, ROUNDED::on).renamed("TRUNCATE")
+                    : toPlaces(call.renamed("TRUNCATE")))
         .of(
             "FLOOR, CEIL, SIGN",
             call -> call.count() == 1 ? call.with(ROUNDED.on(call.arguments())) : call)
@@ -212,13 +213,14 @@ final class PostgresArithmetic {
 
   /** The type in which two values are compared. Text takes the other's type, as a literal does. */
   static DataType common(DataType a, DataType b) {
-    if (a.equals(b)
-        || b.kind() == TypeKind.NULL
-        || (b.equals(VARCHAR) && a.kind() != TypeKind.NULL)) {
+    if (a.equals(b) || b.kind() == TypeKind.NULL) {
       return a;
     }
-    if (a.kind() == TypeKind.NULL || a.equals(VARCHAR)) {
+    if (a.kind() == TypeKind.NULL) {
       return b;
+    }
+    if (a.equals(VARCHAR) || b.equals(VARCHAR)) {
+      return PostgresTypes.ofTextBeside(a.equals(VARCHAR) ? b : a);
     }
     if (a.kind().isNumber() && b.kind().isNumber()) {
       return Numerals.common(a, b);
@@ -252,6 +254,23 @@ final class PostgresArithmetic {
         });
   }
 
+  /** A numeric shows as many places as were asked for, even if it had fewer. */
+  private static Term toPlaces(Term.Call call) {
+    Term cut = Meanings.first(call, EXACT::on);
+    if (!(call.argument(1) instanceof Term.Exact(BigDecimal asked))) {
+      return cut;
+    }
+    int places = Math.min(asked.intValue(), PostgresTypes.NUMERIC.scale());
+    return Meanings.byType(
+            "places_" + places,
+            type ->
+                OwnFunction.cast(
+                    type.kind() == TypeKind.DECIMAL && type.scale() < places
+                        ? Numerals.decimal(places)
+                        : type))
+        .on(cut);
+  }
+
   private static Term multiply(Term.Call call) {
     for (int side = 0; side < 2; side++) {
       Term factor = call.argument(1 - side);
@@ -263,7 +282,8 @@ final class PostgresArithmetic {
   }
 
   private static ScalarCall onNumbers(String operator, DataType a, DataType b) {
-    DataType left = a.kind().isNumber() ? a : b.kind().isNumber() ? b : INTEGER;
+    DataType left =
+        a.kind().isNumber() ? a : b.kind().isNumber() ? PostgresTypes.ofTextBeside(b) : INTEGER;
     if (Stream.of(a, b)
         .anyMatch(
             type ->
@@ -271,7 +291,8 @@ final class PostgresArithmetic {
       throw new SqlRecException(
           ErrorCode.INVALID, "there is no operator " + a + " " + operator + " " + b);
     }
-    return OwnFunction.operator(operator, left, b.kind().isNumber() ? b : left);
+    return OwnFunction.operator(
+        operator, left, b.kind().isNumber() ? b : PostgresTypes.ofTextBeside(left));
   }
 
   private static OwnFunction domain(String name, DoublePredicate holds, String otherwise) {

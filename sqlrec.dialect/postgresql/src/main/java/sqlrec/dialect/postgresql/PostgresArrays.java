@@ -86,21 +86,51 @@ final class PostgresArrays {
           });
 
   private static final OwnFunction STRING_TO_ARRAY =
-      OwnFunction.of(
+      Meanings.byTypes(
           "string_to_array",
-          DataType.array(VARCHAR),
-          List.of(VARCHAR, VARCHAR),
-          2,
-          cells ->
-              ((String) cells[0]).isEmpty()
-                  ? List.of()
-                  : Texts.pieces((String) cells[0], (String) cells[1]));
+          (_, _) ->
+              new ScalarCall(
+                  DataType.array(VARCHAR),
+                  List.of(VARCHAR, VARCHAR),
+                  false,
+                  (_, cells) ->
+                      cells[0] instanceof String text ? split(text, (String) cells[1]) : null));
+
+  private static final OwnFunction FLAT =
+      Meanings.byType(
+          "flat",
+          type -> {
+            if (Meanings.requireArray(type).element().kind() == TypeKind.ARRAY) {
+              throw Term.refusal("an array of several dimensions", "");
+            }
+            return OwnFunction.cast(Meanings.requireArray(type));
+          });
+
+  /** The elements as functions write them. */
+  private static final OwnFunction WRITTEN =
+      Meanings.byType(
+          "written",
+          type -> {
+            DataType array = Meanings.requireArray(type);
+            return strict(
+                DataType.array(VARCHAR),
+                List.of(array),
+                cells ->
+                    ((List<?>) cells[0])
+                        .stream()
+                            .map(
+                                each ->
+                                    each == null
+                                        ? null
+                                        : PostgresTypes.output(each, array.element()))
+                            .toList());
+          });
 
   private PostgresArrays() {}
 
   static void addTo(Meanings meanings) {
     meanings
-        .own("||, ARRAY_CAT", CONCATENATE)
+        .of("||, ARRAY_CAT", PostgresArrays::concatenate)
         .of(
             "ARRAY_APPEND",
             call ->
@@ -109,10 +139,15 @@ final class PostgresArrays {
             "ARRAY_PREPEND",
             call ->
                 CONCATENATE.on(Term.call("ARRAY", call.taking(2, 2).argument(0)), call.argument(1)))
-        .own("ARRAY_LENGTH, ARRAY_UPPER", ARRAY_LENGTH)
+        .of(
+            "ARRAY_LENGTH, ARRAY_UPPER",
+            call -> ARRAY_LENGTH.on(Meanings.first(call, FLAT::on).arguments()))
+        .converting("CARDINALITY", FLAT::on)
         .own(ARRAY_POSITION)
         .own(STRING_TO_ARRAY)
-        .renamed("ARRAY_TO_STRING", "ARRAY_JOIN")
+        .of(
+            "ARRAY_TO_STRING",
+            call -> Meanings.first(call, array -> WRITTEN.on(FLAT.on(array))).renamed("ARRAY_JOIN"))
         .refused("ARRAY_SORT", "use array_agg with ORDER BY")
         .own("@>", containment("contains", (a, b) -> b.stream().allMatch(each -> has(a, each))))
         .own("<@", containment("is_contained", (a, b) -> a.stream().allMatch(each -> has(b, each))))
@@ -120,6 +155,30 @@ final class PostgresArrays {
         .of("$ROWS", call -> call.taking(2, 2).argument(1))
         .own("$ELEMENTS", ELEMENTS)
         .of(PostgresSyntax.QUANTIFIED, PostgresArrays::quantified);
+  }
+
+  /** Beside an array, a literal such as {@code '{b}'} is an array too. */
+  private static Term concatenate(Term.Call call) {
+    List<Term> sides = new ArrayList<>(call.taking(2, 2).arguments());
+    for (int side = 0; side < 2; side++) {
+      if (call.argument(side) instanceof Term.Text(String text) && text.matches("(?s)\\{.*\\}")) {
+        sides.set(
+            side,
+            PostgresTypes.likeOther(
+                call.argument(side),
+                call.argument(1 - side),
+                "array",
+                type -> type.kind() == TypeKind.ARRAY));
+      }
+    }
+    return CONCATENATE.on(sides);
+  }
+
+  /** With no delimiter, each character is an element. */
+  private static List<String> split(String text, @Nullable String delimiter) {
+    return delimiter == null || text.isEmpty()
+        ? text.codePoints().mapToObj(Character::toString).toList()
+        : Texts.pieces(text, delimiter);
   }
 
   private static Term quantified(Term.Call call) {

@@ -57,6 +57,11 @@ public final class PostgresDialect implements Translator {
   }
 
   @Override
+  public boolean sortsByInputColumns() {
+    return true;
+  }
+
+  @Override
   public Optional<String> columnName(Term written, String text, int position) {
     return written instanceof Term.Other(String kind) && kind.equals("SELECT")
         ? Optional.empty()

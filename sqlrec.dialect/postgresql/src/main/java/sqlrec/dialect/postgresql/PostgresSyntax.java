@@ -131,6 +131,14 @@ record PostgresSyntax(Tokens tokens) {
       case "EXTRACT" -> Clauses.rewriteExtract(tokens, at);
       case "ANY", "SOME", "ALL" -> quantified(at);
       case "DATE_TRUNC", "DATE_PART", "DATE" -> Clauses.asFunction(tokens, at);
+      case "ARRAY_AGG" -> {
+        // PostgreSQL finds distinct values by sorting them, and queries rely on that.
+        int close = tokens.closing(at + 1);
+        if (tokens.is(at + 2, "DISTINCT")
+            && Clauses.next(tokens, at + 2, Set.of("ORDER")) == close) {
+          tokens.replace(close, close, "ORDER BY ?", List.of(tokens.range(at + 3, close)));
+        }
+      }
       case "STRING_AGG" -> {
         int close = tokens.closing(at + 1);
         int first = tokens.is(at + 2, "DISTINCT") ? at + 3 : at + 2;

@@ -30,7 +30,7 @@ final class PostgresText {
   private static final OwnFunction CONCAT = joining("concat", 0);
   private static final OwnFunction CONCAT_WS = joining("concat_ws", 1);
 
-  private static final OwnFunction SUBSTR =
+  private static final OwnFunction SUBSTRING =
       new OwnFunction(
           "substring",
           types ->
@@ -150,7 +150,16 @@ final class PostgresText {
                   Term.text(flags));
             })
         .of("LPAD, RPAD", PostgresText::pad)
-        .own("SUBSTRING, SUBSTR", SUBSTR)
+        .own(SUBSTRING)
+        .own(
+            OwnFunction.of(
+                "substr", VARCHAR, List.of(VARCHAR, BIGINT, BIGINT), 2, PostgresText::substring))
+        .of(
+            "SIMILAR TO, NOT SIMILAR TO",
+            call ->
+                call.count() > 2
+                    ? call
+                    : call.with(call.argument(0), call.argument(1), Term.text("\\")))
         .renamed("STRPOS", "INSTR")
         .renamed("STARTS_WITH", "STARTSWITH")
         .renamed("GEN_RANDOM_UUID", "UUID")

@@ -15,6 +15,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -125,6 +126,29 @@ final class PostgresTypes {
     return to.equals(VARCHAR) && written.precision() >= 0
         ? Term.call("LEFT", cast, Term.number(written.precision()))
         : cast;
+  }
+
+  /**
+   * A string literal in the type of another value, as PostgreSQL reads it, if that type is one of a
+   * kind. Otherwise it stays text.
+   */
+  static Term likeOther(Term literal, Term other, String kind, Predicate<DataType> isOfKind) {
+    return Meanings.byTypes(
+            "literal_as_" + kind,
+            (_, given) -> {
+              DataType type = isOfKind.test(given) ? ofTextBeside(given) : VARCHAR;
+              return new ScalarCall(
+                  type,
+                  List.of(VARCHAR, given),
+                  false,
+                  (_, cells) -> convert(cells[0], VARCHAR, type, false));
+            })
+        .on(literal, other);
+  }
+
+  /** Text keeps its own places beside a numeric that has fewer. */
+  static DataType ofTextBeside(DataType other) {
+    return other.kind() == TypeKind.DECIMAL ? Numerals.common(other, NUMERIC) : other;
   }
 
   static String text(Object cell, DataType type) {
