@@ -11,6 +11,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.SqlText;
 import sqlrec.api.dialect.Translator;
 import sqlrec.api.engine.ApiRequest;
+import sqlrec.api.table.Table;
 import sqlrec.compiler.analysis.OperatorTable;
 import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.Effects;
@@ -50,8 +51,21 @@ public final class ProgramCompiler {
       List<ApiRequest.Input> cacheTables,
       String database,
       Environment environment) {
+    return forStatement(statement, cacheTables, List.of(), database, environment);
+  }
+
+  /** The same, planned for cache tables as large as these. */
+  public static Program forStatement(
+      Statement.Executable statement,
+      List<ApiRequest.Input> cacheTables,
+      List<Table> cacheRows,
+      String database,
+      Environment environment) {
     ProgramCompiler compiler = new ProgramCompiler("", environment, database);
     cacheTables.forEach(compiler::addInput);
+    for (int i = 0; i < cacheRows.size(); i++) {
+      compiler.names.noteRowCount(cacheTables.get(i).name(), cacheRows.get(i).rowCount());
+    }
     compiler.add(statement);
     return compiler.finish();
   }

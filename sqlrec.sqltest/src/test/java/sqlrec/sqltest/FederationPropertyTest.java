@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ import sqlrec.testkit.server.TestServer;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FederationPropertyTest {
   private static final int QUERIES = 250;
+  private static final Pattern TABLE = Pattern.compile("\\{([ou]) (\\d)\\}");
 
   /** Each has a collation that is not by code point, and more precision than is declared. */
   private static final String POSTGRES =
@@ -106,6 +108,41 @@ class FederationPropertyTest {
     compareAll(queries().filter(query -> query.sql().contains("JOIN")), orders, users);
   }
 
+  /** A query of cache tables alone is joined in the order written. */
+  @Test
+  void aJoinOfManyStoresGivesThemInWhateverOrderCostChooses() {
+    client.execute("CACHE TABLE o_cached AS SELECT * FROM o_plain");
+    client.execute("CACHE TABLE u_cached AS SELECT * FROM u_plain");
+    int reordered = 0;
+    for (int seed : Dice.seeds(QUERIES / 2).toArray()) {
+      Dice dice = new Dice(seed);
+      String query = new ManyJoins(dice).next();
+      List<String> stores =
+          Dice.times(
+              ManyJoins.MOST_TABLES,
+              () ->
+                  dice.pick(
+                      "postgres",
+                      "postgres",
+                      "postgres_mod",
+                      "postgres_mod",
+                      "mariadb",
+                      "h2",
+                      "plain",
+                      "cached"));
+      String sql =
+          TABLE
+              .matcher(query)
+              .replaceAll(table -> "$1_" + stores.get(Integer.parseInt(table.group(2))));
+
+      assertThat(rows(sql, false))
+          .as(sql)
+          .isEqualTo(rows(TABLE.matcher(query).replaceAll("$1_cached"), false));
+      reordered += client.rows("EXPLAIN " + sql).toString().contains("new order") ? 1 : 0;
+    }
+    assertThat(reordered).isGreaterThan(QUERIES / 20);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "postgres_mod", "mariadb", "mariadb_hash", "h2"})
   void anOverflowIsTheEnginesErrorInEveryDatabase(String store) {
@@ -160,7 +197,11 @@ class FederationPropertyTest {
   }
 
   private List<List<@Nullable Object>> rows(StoreQueries.Query query, String orders, String users) {
-    String sql = query.sql().replace("{o}", "o_" + orders).replace("{u}", "u_" + users);
+    return rows(
+        query.sql().replace("{o}", "o_" + orders).replace("{u}", "u_" + users), query.isSorted());
+  }
+
+  private List<List<@Nullable Object>> rows(String sql, boolean isSorted) {
     List<List<@Nullable Object>> rows;
     try {
       rows = new ArrayList<>(client.rows(sql));
@@ -171,7 +212,7 @@ class FederationPropertyTest {
     rows.forEach(
         row ->
             row.replaceAll(cell -> cell instanceof Double number ? (Object) (number + 0.0) : cell));
-    if (!query.isSorted()) {
+    if (!isSorted) {
       rows.sort(Comparator.comparing(String::valueOf));
     }
     return rows;

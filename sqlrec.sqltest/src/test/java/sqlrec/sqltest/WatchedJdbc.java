@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import sqlrec.api.ErrorCode;
+import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.Connector;
 import sqlrec.api.connector.ConnectorContext;
 import sqlrec.api.connector.KeyLookup;
@@ -25,6 +27,9 @@ import sqlrec.connector.jdbc.JdbcConnector;
 /** The {@code jdbc} connector, noting each query that the engine gives it. */
 final class WatchedJdbc implements Connector {
   final List<Sent> sent = new CopyOnWriteArrayList<>();
+
+  /** The name of a table whose queries fail, as if its store had. */
+  volatile String failing = "";
 
   private final Connector real = new JdbcConnector();
 
@@ -53,13 +58,15 @@ final class WatchedJdbc implements Connector {
         Proxy.newProxyInstance(
             getClass().getClassLoader(),
             abilities,
-            new Watch((SqlTable) real.open(definition, context)));
+            new Watch(definition.name(), (SqlTable) real.open(definition, context)));
   }
 
   private final class Watch implements InvocationHandler {
+    private final String name;
     private final SqlTable table;
 
-    Watch(SqlTable table) {
+    Watch(String name, SqlTable table) {
+      this.name = name;
       this.table = table;
     }
 
@@ -79,6 +86,9 @@ final class WatchedJdbc implements Connector {
     }
 
     private boolean query(SqlQuery.Request request, Consumer<Table> batches) {
+      if (name.equals(failing)) {
+        throw new SqlRecException(ErrorCode.STORE, "it is made to fail");
+      }
       int[] rows = {0};
       boolean isAnswered = true;
       try {

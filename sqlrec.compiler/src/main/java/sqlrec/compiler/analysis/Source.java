@@ -15,25 +15,36 @@ public final class Source extends AbstractTable {
   private final Schema schema;
   private final int slot;
   private final @Nullable TableAccess stored;
+  private final int rowCount;
 
-  private Source(String name, Schema schema, int slot, @Nullable TableAccess stored) {
+  private Source(String name, Schema schema, int slot, @Nullable TableAccess stored, int rowCount) {
     this.name = name;
     this.schema = schema;
     this.slot = slot;
     this.stored = stored;
+    this.rowCount = rowCount;
   }
 
   public static Source cached(String name, Schema schema, int slot) {
-    return new Source(name, schema, slot, null);
+    return new Source(name, schema, slot, null, -1);
   }
 
   public static Source stored(TableAccess table) {
-    return new Source(table.definition().name(), table.definition().schema(), -1, table);
+    return new Source(table.definition().name(), table.definition().schema(), -1, table, -1);
   }
 
   /** The source that a node scans, or null if it is not a scan. */
   public static @Nullable Source of(RelNode node) {
     return node instanceof TableScan scan ? scan.getTable().unwrap(Source.class) : null;
+  }
+
+  public Source withRowCount(int rows) {
+    return new Source(name, schema, slot, stored, rows);
+  }
+
+  /** That of a session's cache table; otherwise -1. */
+  public int rowCount() {
+    return rowCount;
   }
 
   public String name() {

@@ -62,6 +62,10 @@ record Equality(RexNode conjunct, RexNode left, RexNode right, boolean nullMatch
     return found;
   }
 
+  Equality reversed() {
+    return new Equality(conjunct, right, left, nullMatchesNull);
+  }
+
   /** Whether an expression reads at least one field, and only fields in a range. */
   static boolean reads(RexNode expression, int from, int to) {
     ImmutableBitSet fields = RelOptUtil.InputFinder.bits(expression);

@@ -26,7 +26,6 @@ import sqlrec.compiler.query.TableAccess;
  */
 record JoinChoice(StorePlanner stores) {
   private static final String LOOKUP = "lookup";
-  private static final String SWAPPED_LOOKUP = "swapped lookup";
   private static final String HASH = "hash";
 
   /** Asking for a key costs as much as reading so many rows of a scan. */
@@ -42,15 +41,10 @@ record JoinChoice(StorePlanner stores) {
     return join.getHints().stream().anyMatch(hint -> hint.hintName.equals(HASH));
   }
 
-  /** Whether the table that is looked up was written on the left. */
-  static boolean isSwapped(Join join) {
-    return join.getHints().stream().anyMatch(hint -> hint.hintName.equals(SWAPPED_LOOKUP));
-  }
-
   /** The grounds of the choice, or null for a join that is planned by rule. */
   static @Nullable String grounds(Join join) {
     return join.getHints().stream()
-        .filter(hint -> Set.of(HASH, LOOKUP, SWAPPED_LOOKUP).contains(hint.hintName))
+        .filter(hint -> Set.of(HASH, LOOKUP).contains(hint.hintName))
         .flatMap(hint -> hint.listOptions.stream())
         .findFirst()
         .orElse(null);
@@ -64,7 +58,39 @@ record JoinChoice(StorePlanner stores) {
   }
 
   RelNode apply(RelNode rel) {
-    return hasEstimates(rel) ? visit(rel, false) : rel;
+    return hasEstimates(rel)
+        ? visit(new JoinReordering(stores).apply(Degradable.mark(rel, stores), false), false)
+        : rel;
+  }
+
+  static boolean isEqui(Join join) {
+    int width = join.getLeft().getRowType().getFieldCount();
+    return !Equality.across(RelOptUtil.conjunctions(join.getCondition()), width).isEmpty();
+  }
+
+  /** Whether nothing depends on the order of a join's rows. */
+  static boolean isFree(Join join, boolean orderIsUnseen) {
+    return JoinReordering.isReordered(join)
+        || (!JoinOrder.isKept(join) && (orderIsUnseen || hasNoOrder(join.getLeft())));
+  }
+
+  /** {@code orderIsUnseen} tells the same of the node's own rows. */
+  static boolean hidesOrderOfInputs(RelNode rel, boolean orderIsUnseen) {
+    return switch (rel) {
+      case Aggregate aggregate ->
+          aggregate.getAggCallList().stream()
+              .allMatch(call -> BLIND_TO_ORDER.contains(call.getAggregation().getKind()));
+      case Project project -> orderIsUnseen && !project.containsOver();
+      case Filter _, Join _ -> orderIsUnseen;
+      default -> false;
+    };
+  }
+
+  /** The cost of asking a table for the matches of so many rows; infinite if it cannot be asked. */
+  static double keyCost(TableAccess table, boolean isOnKey, double rows) {
+    return isOnKey || (table.canFilter() && rows <= MOST_KEYS_IN_CONDITION)
+        ? rows * KEY_COST
+        : Double.POSITIVE_INFINITY;
   }
 
   private RelNode visit(RelNode rel, boolean orderIsUnseen) {
@@ -76,21 +102,12 @@ record JoinChoice(StorePlanner stores) {
     if ((where == null ? rel : where.getInput()) instanceof Join join && !stores.takes(join)) {
       List<RexNode> after =
           new ArrayList<>(RelOptUtil.conjunctions(where == null ? null : where.getCondition()));
-      boolean isFree = !JoinOrder.isKept(join) && (orderIsUnseen || hasNoOrder(join.getLeft()));
+      boolean isFree = isFree(join, orderIsUnseen);
       Join visited = (Join) withInputs(join, orderIsUnseen);
       RelNode chosen = isFree && isOpen(visited) ? cheapest(visited, after) : visited;
       return Rewrites.filter(chosen, after);
     }
-    return withInputs(
-        rel,
-        switch (rel) {
-          case Aggregate aggregate ->
-              aggregate.getAggCallList().stream()
-                  .allMatch(call -> BLIND_TO_ORDER.contains(call.getAggregation().getKind()));
-          case Project project -> orderIsUnseen && !project.containsOver();
-          case Filter _ -> orderIsUnseen;
-          default -> false;
-        });
+    return withInputs(rel, hidesOrderOfInputs(rel, orderIsUnseen));
   }
 
   private RelNode withInputs(RelNode rel, boolean orderIsUnseen) {
@@ -104,10 +121,7 @@ record JoinChoice(StorePlanner stores) {
         && hasEstimates(join)
         && OuterColumn.in(join).isEmpty()
         && RexUtil.isDeterministic(join.getCondition())
-        && !Equality.across(
-                RelOptUtil.conjunctions(join.getCondition()),
-                join.getLeft().getRowType().getFieldCount())
-            .isEmpty();
+        && isEqui(join);
   }
 
   /** The conditions that it moves below the join are taken out of {@code after}. */
@@ -123,7 +137,11 @@ record JoinChoice(StorePlanner stores) {
     double hash = left + right;
     String sizes =
         String.format(
-            Locale.ROOT, "about %,.0f row(s) join about %,.0f", Math.ceil(left), Math.ceil(right));
+                Locale.ROOT,
+                "about %,.0f row(s) join about %,.0f",
+                Math.ceil(left),
+                Math.ceil(right))
+            + (JoinReordering.isReordered(join) ? ", in a new order of the tables" : "");
     TableAccess table = Pushdown.storedTable(join.getRight());
     boolean isUnsized = table != null && table.estimateRows().isEmpty();
     if (asWritten <= Math.min(otherWay, hash) || (isUnsized && Double.isFinite(asWritten))) {
@@ -133,7 +151,7 @@ record JoinChoice(StorePlanner stores) {
       after.retainAll(rest);
     }
     if (swapped != null && otherWay <= hash) {
-      return marked(swapped, SWAPPED_LOOKUP, sizes + ", so the sides are swapped");
+      return marked(swapped, LOOKUP, sizes + ", so the sides are swapped");
     }
     return isInner && left < right
         ? marked(JoinPlanner.swapped(narrowed), HASH, sizes + ", so the sides are swapped")
@@ -143,10 +161,9 @@ record JoinChoice(StorePlanner stores) {
   /** The cost of reading so many left rows, and asking the right table for their keys. */
   private static double lookUp(Join join, double leftRows) {
     TableAccess table = Pushdown.storedTable(join.getRight());
-    boolean isPossible =
-        table != null
-            && (isOnKey(join, table) || (table.canFilter() && leftRows <= MOST_KEYS_IN_CONDITION));
-    return isPossible ? leftRows * (1 + KEY_COST) : Double.POSITIVE_INFINITY;
+    return table == null
+        ? Double.POSITIVE_INFINITY
+        : leftRows + keyCost(table, isOnKey(join, table), leftRows);
   }
 
   /** Conditions on a stored right side have stayed above it, where a lookup needs them. */
@@ -178,17 +195,17 @@ record JoinChoice(StorePlanner stores) {
   }
 
   /** Rows from a database's scan have no order, and neither has a join that starts with them. */
-  private static boolean hasNoOrder(RelNode rel) {
+  static boolean hasNoOrder(RelNode rel) {
     return switch (rel) {
       case Filter filter -> !StoreSelect.isKeyLookup(filter) && hasNoOrder(filter.getInput());
       case Project project -> !project.containsOver() && hasNoOrder(project.getInput());
-      case Join join -> hasNoOrder(join.getLeft());
+      case Join join -> JoinReordering.isReordered(join) || hasNoOrder(join.getLeft());
       case Aggregate _ -> true;
       default -> rel.getInputs().isEmpty() && hasEstimates(rel);
     };
   }
 
-  private static boolean hasEstimates(RelNode rel) {
+  static boolean hasEstimates(RelNode rel) {
     TableAccess table = Pushdown.storedTable(rel);
     return table != null
         ? table.canEstimate()

@@ -26,7 +26,6 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
-import sqlrec.api.connector.SqlTable;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
 import sqlrec.compiler.analysis.Types;
@@ -60,24 +59,27 @@ final class JoinPlanner {
         && type != JoinRelType.FULL) {
       throw new SqlRecException(ErrorCode.UNSUPPORTED, type + " joins are not supported");
     }
-    Sides sides =
-        new Sides(join.getLeft(), join.getRight(), RelOptUtil.conjunctions(join.getCondition()));
+    List<RexNode> on = RelOptUtil.conjunctions(join.getCondition());
     String grounds = JoinChoice.grounds(join);
     if (grounds != null) {
       planner.state.explain("By cost: " + grounds, "estimated");
     }
-    if (JoinChoice.isHash(join)) {
-      return hashJoin(sides, type, needed);
-    }
     TableAccess stored = Pushdown.storedTable(join.getRight());
-    if (stored != null && !type.generatesNullsOnLeft() && !sides.equalities.isEmpty()) {
+    boolean isHash = JoinChoice.isHash(join);
+    if (!isHash && stored != null && !type.generatesNullsOnLeft() && JoinChoice.isEqui(join)) {
+      boolean mayBeMoved = grounds != null || JoinReordering.isReordered(join);
       return lookupJoin(
-          sides, stored, type == JoinRelType.LEFT, !JoinChoice.isSwapped(join), needed, limit);
+          new Sides(join.getLeft(), Degradable.unmarked(join.getRight()), on),
+          stored,
+          type == JoinRelType.LEFT,
+          mayBeMoved ? Degradable.is(join.getRight()) : Degradable.mayBe(stored),
+          needed,
+          limit);
     }
-    if (type == JoinRelType.INNER && isBetterSwapped(join)) {
+    if (!isHash && type == JoinRelType.INNER && isBetterSwapped(join)) {
       return planner.plan(swapped(join), needed, limit);
     }
-    return hashJoin(sides, type, needed);
+    return hashJoin(new Sides(join.getLeft(), join.getRight(), on), type, needed);
   }
 
   /** Whether a join may run as a lookup, and so have a row order and the row cache. */
@@ -97,14 +99,7 @@ final class JoinPlanner {
     return stored != null
         && stored.canLookUp()
         && Equality.across(RelOptUtil.conjunctions(join.getCondition()), width).stream()
-            .anyMatch(
-                equality ->
-                    new Equality(
-                            equality.conjunct(),
-                            equality.right(),
-                            equality.left(),
-                            equality.nullMatchesNull())
-                        .isOn(stored.definition().keyColumn()));
+            .anyMatch(equality -> equality.reversed().isOn(stored.definition().keyColumn()));
   }
 
   static RelNode swapped(Join join) {
@@ -153,7 +148,7 @@ final class JoinPlanner {
       Sides sides,
       TableAccess table,
       boolean keepsLeft,
-      boolean isAsWritten,
+      boolean mayDegrade,
       ImmutableBitSet needed,
       long limit) {
     String name =
@@ -181,10 +176,7 @@ final class JoinPlanner {
               sides.right.rel,
               sides.equalities,
               sides.leftWidth);
-      // The other shards have matches, so no match would be a partial answer.
-      SqlTable sql = table.sql();
-      boolean isSharded = sql != null && sql.site().sharding() != null;
-      source = new ScanFetch(left, sides.right.plan(), keys, isAsWritten && !isSharded);
+      source = new ScanFetch(left, sides.right.plan(), keys, mayDegrade);
     } else {
       planner.state.explain("Key lookup join with " + name, "compiled; keys pushed to the store");
       planner.stores.explainLookup(table, null);

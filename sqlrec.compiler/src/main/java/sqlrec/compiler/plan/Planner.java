@@ -133,7 +133,7 @@ public final class Planner {
       return new Remembered(running(false, () -> plan(rel, needed, limit)), state.newCell());
     }
     Operator sent = stores.plan(rel, needed, limit);
-    return sent != null ? sent : planHere(rel, needed, limit);
+    return sent != null ? Degradable.guarding(rel, sent) : planHere(rel, needed, limit);
   }
 
   /** The engine runs this node, though a store may still compute its inputs. */
@@ -201,7 +201,7 @@ public final class Planner {
             + columns.schema().names(),
         pushed == null ? "nothing pushed to the store" : "conditions offered to the store");
     state.reads(stored, pushed == null);
-    return stores.scan(new StoredScan(stored, pushed, columns), needed);
+    return Degradable.guarding(scan, stores.scan(new StoredScan(stored, pushed, columns), needed));
   }
 
   private Operator values(LogicalValues values, ImmutableBitSet needed) {

@@ -8,13 +8,15 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexNode;
+import sqlrec.compiler.analysis.Source;
 import sqlrec.compiler.query.TableAccess;
 
 /** Guesses how many rows a part of a plan gives, from the sizes that the stores report. */
 final class RowCounts {
-  /** A cache table, or any other whose size nobody knows. */
+  /** A table whose size nobody knows. */
   private static final double UNKNOWN = 1000;
 
   private static final double ROWS_IN_GROUP = 10;
@@ -33,6 +35,8 @@ final class RowCounts {
       case Filter filter when StoreSelect.isKeyLookup(filter) ->
           RelOptUtil.disjunctions(filter.getCondition()).size();
       case Filter filter -> of(filter.getInput()) * passing(filter.getCondition());
+      case TableScan scan when Source.of(scan) instanceof Source cached && cached.rowCount() >= 0 ->
+          cached.rowCount();
       case LogicalValues values -> values.getTuples().size();
       case Sort sort when sort.fetch != null ->
           Math.min((double) Planner.count(sort.fetch), of(sort.getInput()));

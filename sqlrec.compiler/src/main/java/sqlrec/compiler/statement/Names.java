@@ -76,6 +76,11 @@ public final class Names {
     return slotCount++;
   }
 
+  /** Tells the planner how large a cache table is. */
+  public void noteRowCount(String name, int rows) {
+    cached.computeIfPresent(name.toLowerCase(Locale.ROOT), (_, table) -> table.withRowCount(rows));
+  }
+
   public @Nullable Source findCached(Name name) {
     return cached.get(name.text().toLowerCase(Locale.ROOT));
   }

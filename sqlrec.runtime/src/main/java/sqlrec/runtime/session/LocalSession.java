@@ -308,7 +308,11 @@ public final class LocalSession implements Session {
 
   private Program compile(Statement.Executable statement, Generation generation) {
     return ProgramCompiler.forStatement(
-        statement, cacheTables.shapes(), database, offline.tablesOf(generation));
+        statement,
+        cacheTables.shapes(),
+        cacheTables.rows(),
+        database,
+        offline.tablesOf(generation));
   }
 
   private DryRuns dryRuns(Generation generation) {
