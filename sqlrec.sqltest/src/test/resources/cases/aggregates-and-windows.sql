@@ -182,3 +182,7 @@ SELECT window_start, window_end FROM TABLE(TUMBLE(TABLE clicks, DESCRIPTOR(ts), 
 -- rows: [[3600000, 7200000]]
 SELECT window_start FROM TABLE(HOP(TABLE clicks, DESCRIPTOR(ts), INTERVAL '1' HOUR, INTERVAL '2' HOUR));
 -- bag: [[0], [3600000]]
+
+-- case: an aggregate in ORDER BY reads the column whose name its result has taken
+SELECT k, SUM(n) AS n FROM (VALUES ('a', 1), ('b', 5), ('a', 2)) AS t (k, n) GROUP BY k ORDER BY SUM(n) DESC;
+-- rows: [["b", 5], ["a", 3]]

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -60,13 +61,42 @@ final class InputColumns extends SqlShuttle {
     }
   }
 
+  /**
+   * In every dialect, {@code SUM(x) AS x ... ORDER BY SUM(x)} sums the column, since a sum cannot
+   * be summed.
+   */
+  @SuppressWarnings("deprecation") // Calcite has no other test of one expression.
+  static void preferInSortedAggregates(SqlSelect select, SelectScope scope) {
+    SqlNodeList keys = select.getOrderList();
+    if (keys == null || select.getGroup() == null) {
+      return;
+    }
+    InputColumns inArguments =
+        new InputColumns(scope, aliasesOf(select, item -> scope.getValidator().isAggregate(item)));
+    SqlShuttle inKeys =
+        new SqlShuttle() {
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.OVER) {
+              return call;
+            }
+            return call.getOperator().isAggregator() ? call.accept(inArguments) : super.visit(call);
+          }
+        };
+    keys.replaceAll(key -> requireNonNull(key.accept(inKeys)));
+  }
+
   private static boolean isName(SqlNode key) {
     return key.isA(DIRECTIONS) ? isName(((SqlCall) key).operand(0)) : key instanceof SqlIdentifier;
   }
 
   private static Set<String> aliasesOf(SqlSelect select) {
+    return aliasesOf(select, _ -> true);
+  }
+
+  private static Set<String> aliasesOf(SqlSelect select, Predicate<SqlNode> isWanted) {
     return select.getSelectList().stream()
-        .filter(item -> item.getKind() == SqlKind.AS)
+        .filter(item -> item.getKind() == SqlKind.AS && isWanted.test(item))
         .map(item -> SqlValidatorUtil.alias(item, 0).toLowerCase(Locale.ROOT))
         .collect(Collectors.toSet());
   }

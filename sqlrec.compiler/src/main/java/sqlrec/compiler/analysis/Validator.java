@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -184,13 +184,14 @@ final class Validator extends SqlValidatorImpl {
 
   @Override
   protected void validateGroupClause(SqlSelect select) {
+    SelectScope scope = requireNonNull(getRawSelectScope(select));
     if (dialect != null) {
-      SelectScope scope = requireNonNull(getRawSelectScope(select));
       Set<String> grouped = InputColumns.prefer(select, scope);
       if (dialect.sortsByInputColumns()) {
         InputColumns.preferInOrder(select, scope, isAggregate(select) ? grouped : null);
       }
     }
+    InputColumns.preferInSortedAggregates(select, scope);
     super.validateGroupClause(select);
   }
 

@@ -44,7 +44,6 @@ public final class Times {
                     throw new SqlRecException(ErrorCode.INVALID, "expected a date, not " + type);
               });
 
-  private static final long DAY_MILLIS = 86_400_000;
   private static final Pattern SPELLED =
       Pattern.compile(
           "(\\d{4})[-/.](\\d\\d?)[-/.](\\d\\d?)"
@@ -68,10 +67,6 @@ public final class Times {
 
   public static @Nullable Long cellOrNull(@Nullable LocalDateTime time) {
     return time == null ? null : cell(time);
-  }
-
-  public static int dayOf(long timestamp) {
-    return Math.toIntExact(Math.floorDiv(timestamp, DAY_MILLIS));
   }
 
   /** Null for text that is no time. */
