@@ -1,32 +1,51 @@
--- The files of MovieLens-100K as GroupLens ships them. A key only says what rows are looked up by.
+-- The stored tables. None names a connector, so all are files in the data folder.
 
-CREATE TABLE ratings (
-  user_id INT, movie_id INT, stars INT, rated_at BIGINT, PRIMARY KEY (user_id) NOT ENFORCED
-) WITH (
-  'connector' = 'filesystem', 'path' = '${MOVIELENS_DIR}/u.data',
-  'csv.header' = 'false', 'csv.field-delimiter' = '\t'
-);
+-- What the files hold. A split puts each rating in training or in held_out, or in neither.
 
--- The columns g0 to g18 are 1 where the movie is of the genre with that number.
 CREATE TABLE movies (
-  movie_id INT, title STRING, released STRING, video_released STRING, url STRING,
-  g0 INT, g1 INT, g2 INT, g3 INT, g4 INT, g5 INT, g6 INT, g7 INT, g8 INT, g9 INT,
-  g10 INT, g11 INT, g12 INT, g13 INT, g14 INT, g15 INT, g16 INT, g17 INT, g18 INT,
-  PRIMARY KEY (movie_id) NOT ENFORCED
-) WITH (
-  'connector' = 'filesystem', 'path' = '${MOVIELENS_DIR}/u.item',
-  'csv.header' = 'false', 'csv.field-delimiter' = '|', 'csv.charset' = 'ISO-8859-1'
+  movie_id INT, title STRING, released INT, genres ARRAY<STRING>, PRIMARY KEY (movie_id) NOT ENFORCED
 );
 
-CREATE TABLE genres (genre STRING, genre_id INT) WITH (
-  'connector' = 'filesystem', 'path' = '${MOVIELENS_DIR}/u.genre',
-  'csv.header' = 'false', 'csv.field-delimiter' = '|'
+CREATE TABLE users (
+  user_id INT, age INT, gender STRING, occupation STRING, PRIMARY KEY (user_id) NOT ENFORCED
 );
 
--- These two are held in memory, and build_charts fills them.
+-- Times are milliseconds. asked_at is the moment as of which a rating is predicted.
+CREATE TABLE training (user_id INT, movie_id INT, stars INT, rated_at BIGINT, asked_at BIGINT, fold INT);
 
-CREATE TABLE movie_genres (movie_id INT, genres ARRAY<STRING>, PRIMARY KEY (movie_id) NOT ENFORCED)
-WITH ('connector' = 'filesystem');
+-- Only evaluate.sql reads this one.
+CREATE TABLE held_out (user_id INT, movie_id INT, stars INT, asked_at BIGINT);
 
-CREATE TABLE charts (genre STRING, movie_ids ARRAY<INT>, PRIMARY KEY (genre) NOT ENFORCED)
-WITH ('connector' = 'filesystem');
+-- Events, which deployments read through their indexes.
+
+CREATE TABLE ratings (user_id INT, movie_id INT, stars INT, rated_at BIGINT, INDEX(KEY=user_id, TS=rated_at));
+
+CREATE TABLE exposures (user_id INT, movie_id INT, shown_at BIGINT, INDEX(KEY=user_id, TS=shown_at, TTL=1d));
+
+-- What build_index works out. A request reads these by key. Arrays in one row run in step.
+
+CREATE TABLE neighbours (
+  movie_id INT, neighbour_ids ARRAY<INT>, weights ARRAY<FLOAT>, PRIMARY KEY (movie_id) NOT ENFORCED
+);
+
+CREATE TABLE peers (
+  user_id INT, peer_ids ARRAY<INT>, weights ARRAY<FLOAT>, PRIMARY KEY (user_id) NOT ENFORCED
+);
+
+CREATE TABLE histories (
+  user_id INT, movie_ids ARRAY<INT>, surprises ARRAY<FLOAT>, fits ARRAY<FLOAT>,
+  PRIMARY KEY (user_id) NOT ENFORCED
+);
+
+CREATE TABLE charts (genre STRING, movie_ids ARRAY<INT>, PRIMARY KEY (genre) NOT ENFORCED);
+
+CREATE TABLE movie_profiles (
+  movie_id INT, raters INT, mean_stars DOUBLE, bias DOUBLE, pull DOUBLE, band INT,
+  genre_shares ARRAY<FLOAT>, era_shares ARRAY<FLOAT>, PRIMARY KEY (movie_id) NOT ENFORCED
+);
+
+CREATE TABLE user_profiles (
+  user_id INT, rated INT, mean_stars DOUBLE, bias DOUBLE, liked_share DOUBLE, mean_released DOUBLE,
+  mean_fame DOUBLE, favourite_genres ARRAY<STRING>, genre_lifts ARRAY<FLOAT>, genre_surprises ARRAY<FLOAT>,
+  era_shares ARRAY<FLOAT>, band_shares MAP<INT, DOUBLE>, PRIMARY KEY (user_id) NOT ENFORCED
+);
