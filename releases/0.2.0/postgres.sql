@@ -291,7 +291,7 @@ INSERT INTO public.checkpoint (model_name, checkpoint_name, model_ddl, ddl, yaml
   ''model'' = ''gbdt.lightgbm'',
   ''label_columns'' = ''bought'',
   ''num_iterations'' = ''5'',
-  ''MODEL_PATH'' = ''/tmp/junit-708979602072023737/sqlrec/data/models/ranker''
+  ''MODEL_PATH'' = ''@DATA_FOLDER@/models/ranker''
 )', 'TRAIN MODEL ranker CHECKPOINT = ''v1'' ON (
   SELECT price, CASE WHEN MOD(id, 2) = 0 THEN ''even'' ELSE ''odd'' END AS aisle,
     CASE WHEN price < 200 AND MOD(id, 2) = 0 THEN 1 ELSE 0 END AS bought
@@ -306,7 +306,7 @@ INSERT INTO public.checkpoint (model_name, checkpoint_name, model_ddl, ddl, yaml
   ''model'' = ''gbdt.lightgbm'',
   ''label_columns'' = ''bought'',
   ''num_iterations'' = ''5'',
-  ''MODEL_PATH'' = ''/tmp/junit-708979602072023737/sqlrec/data/models/ranker''
+  ''MODEL_PATH'' = ''@DATA_FOLDER@/models/ranker''
 )', 'EXPORT MODEL ranker CHECKPOINT = ''v1''', 'platform: local
 job: 3ee23f0e-208d-4d1c-8f77-024651464b9b
 ', 'export', 'succeeded', 1798734522985, 1798734526996);
@@ -339,14 +339,14 @@ INSERT INTO public.model (name, ddl, created_at, updated_at) VALUES ('ranker', '
   ''model'' = ''gbdt.lightgbm'',
   ''label_columns'' = ''bought'',
   ''num_iterations'' = ''5'',
-  ''MODEL_PATH'' = ''/tmp/junit-708979602072023737/sqlrec/data/models/ranker''
+  ''MODEL_PATH'' = ''@DATA_FOLDER@/models/ranker''
 )', 1798734518733, 1798734518733);
 INSERT INTO public.model (name, ddl, created_at, updated_at) VALUES ('margin', 'CREATE MODEL `margin` (
   `price` DOUBLE
 ) WITH (
   ''model'' = ''shop.weighted'',
   ''weight'' = ''0.25'',
-  ''MODEL_PATH'' = ''/tmp/junit-708979602072023737/sqlrec/data/models/margin''
+  ''MODEL_PATH'' = ''@DATA_FOLDER@/models/margin''
 )', 1798734527123, 1798734527123);
 
 
@@ -362,14 +362,14 @@ INSERT INTO public.service (name, model_name, model_ddl, checkpoint_name, ddl, y
   ''model'' = ''gbdt.lightgbm'',
   ''label_columns'' = ''bought'',
   ''num_iterations'' = ''5'',
-  ''MODEL_PATH'' = ''/tmp/junit-708979602072023737/sqlrec/data/models/ranker''
+  ''MODEL_PATH'' = ''@DATA_FOLDER@/models/ranker''
 )', 'v1_export', 'CREATE SERVICE ranking ON MODEL ranker CHECKPOINT = ''v1_export''', '', '', 1798734527076, 1798734527076);
 INSERT INTO public.service (name, model_name, model_ddl, checkpoint_name, ddl, yaml, url, created_at, updated_at) VALUES ('margins', 'margin', 'CREATE MODEL `margin` (
   `price` DOUBLE
 ) WITH (
   ''model'' = ''shop.weighted'',
   ''weight'' = ''0.25'',
-  ''MODEL_PATH'' = ''/tmp/junit-708979602072023737/sqlrec/data/models/margin''
+  ''MODEL_PATH'' = ''@DATA_FOLDER@/models/margin''
 )', NULL, 'CREATE SERVICE margins ON MODEL margin', '', '', 1798734527157, 1798734527157);
 
 

@@ -13,6 +13,9 @@ import sqlrec.testkit.server.PostgresDatabase;
 record Release(String version) {
   private static final Path ALL = Installation.HOME.resolve("releases");
 
+  /** Stands in a dump for the data folder, since replicas know a model by its absolute path. */
+  static final String DATA_FOLDER = "@DATA_FOLDER@";
+
   static List<Release> all() throws IOException {
     try (Stream<Path> folders = Files.list(ALL)) {
       return folders
@@ -51,7 +54,8 @@ record Release(String version) {
 
   /** A shell on its dump, restored into an empty database, and on what a dump does not hold. */
   Shell withCatalog(PostgresDatabase database, Path folder) throws IOException {
-    database.run(Files.readString(file("postgres.sql")));
+    String dump = Files.readString(file("postgres.sql"));
+    database.run(dump.replace(DATA_FOLDER, folder.resolve("data").toString()));
     copy(file("data"), folder.resolve("data"), Release::isBesideADump);
     return shellOn(database, folder);
   }

@@ -57,7 +57,7 @@ class ReleaseRecording {
         shell.folder().resolve("data"),
         release.file("data"),
         file -> SCRATCH.stream().noneMatch(file::startsWith));
-    // While it exists, the copy's models would be read from it.
+    // The answers must come from the copy alone.
     delete(shell.folder());
   }
 
@@ -71,7 +71,8 @@ class ReleaseRecording {
     // Only psql knows the first two, and only PostgreSQL 17 and later the third.
     Files.writeString(
         release.file("postgres.sql"),
-        dump.replaceAll("(?m)^(\\\\restrict |\\\\unrestrict |SET transaction_timeout ).*\n", ""));
+        dump.replace(shell.folder().resolve("data").toString(), Release.DATA_FOLDER)
+            .replaceAll("(?m)^(\\\\restrict |\\\\unrestrict |SET transaction_timeout ).*\n", ""));
     delete(shell.folder());
   }
 

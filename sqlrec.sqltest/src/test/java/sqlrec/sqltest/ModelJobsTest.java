@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,7 +43,7 @@ class ModelJobsTest extends ModelFixture {
     assertThat(client.rows("SELECT * FROM seen")).hasToString("[[1.0, 0], [3.0, 1]]");
     assertThat(folder.resolve("models/m/c/pipeline.config"))
         .content()
-        .contains("\"shape\":\"a\"", "\"factor\":\"2\"", "\"type\":\"test.scale\"");
+        .contains("\"format\":1", "\"shape\":\"a\"", "\"factor\":\"2\"", "\"type\":\"test.scale\"");
     assertThat(column("DESCRIBE " + C, 0)).containsExactly(train.replace("hush", "******"));
     assertThat(folder.resolve("jobs")).isEmptyDirectory();
     assertThat(folder.resolve("models/m").toFile().list()).containsOnly("c", "c_export");
@@ -268,6 +269,24 @@ class ModelJobsTest extends ModelFixture {
     }
 
     assertThat(file).hasContent("2");
+  }
+
+  @Test
+  void aJobFailsIfANewerReleaseWroteItsFolder() throws IOException {
+    settings.put("SQL_SYNC_EXECUTE_TIMEOUT", "0");
+    restart();
+    refuses(gated(), "the job goes on");
+    Path format;
+    try (Stream<Path> jobs = Files.list(folder.resolve("jobs"))) {
+      format = jobs.findFirst().orElseThrow().resolve("format");
+    }
+    assertThat(format).hasContent("1");
+
+    Files.writeString(format, "2");
+
+    eventually(
+        () -> assertThat(described(C).get("Failure:")).asString().contains("a newer release"));
+    client.execute("DROP MODEL m");
   }
 
   @Test

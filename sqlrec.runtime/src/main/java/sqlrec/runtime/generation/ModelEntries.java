@@ -1,7 +1,6 @@
 package sqlrec.runtime.generation;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,12 +53,11 @@ public record ModelEntries(Extensions extensions, Settings settings, boolean isS
     if (given.options().containsKey(ModelFolder.OPTION) && !folders().of(given).equals(folder)) {
       throw invalid("model `" + name + "` lies in " + folder.location() + ", and cannot move");
     }
-    Map<String, String> options = new LinkedHashMap<>(given.options());
-    options.put(ModelFolder.OPTION, folder.location());
-    ModelDefinition placed = new ModelDefinition(name, given.columns(), options);
+    ModelDefinition placed = ModelFolders.placed(given, folder.location());
+    String stored = ddl(ModelFolders.placed(given, folders().toStored(name, folder)));
     long now = System.currentTimeMillis();
     long created = old == null ? now : old.record().createdAt();
-    return new Entry.Model(placed, new ModelRecord.Model(name, ddl(placed), created, now), sources);
+    return new Entry.Model(placed, new ModelRecord.Model(name, stored, created, now), sources);
   }
 
   /** One that needs servers in a cluster gets the usual URL, and as yet no manifest. */
@@ -105,10 +103,14 @@ public record ModelEntries(Extensions extensions, Settings settings, boolean isS
   }
 
   public ModelDefinition definitionOf(String modelDdl) {
-    if (extensions.parse(SqlText.of(modelDdl)) instanceof Statement.CreateModel create) {
-      return new ModelDefinition(create.name().key(), create.columns(), create.options());
-    }
-    throw invalid("its stored model is not a CREATE MODEL statement");
+    return folders().fromStored(parse(modelDdl));
+  }
+
+  /** A stored statement as users see it, with the whole path of the model's folder. */
+  public String shown(String modelDdl) {
+    ModelDefinition stored = parse(modelDdl);
+    ModelDefinition here = folders().fromStored(stored);
+    return here.equals(stored) ? modelDdl : ddl(here);
   }
 
   /** Refuses options that only an admin may give. */
@@ -188,7 +190,8 @@ public record ModelEntries(Extensions extensions, Settings settings, boolean isS
   }
 
   private Entry restore(ModelRecord record) {
-    SqlText source = new SqlText(record.ddl(), Entry.describe(record.key()), 1, 1);
+    String ddl = record instanceof ModelRecord.Model ? shown(record.ddl()) : record.ddl();
+    SqlText source = new SqlText(ddl, Entry.describe(record.key()), 1, 1);
     return switch (record) {
       case ModelRecord.Model model ->
           new Entry.Model(definitionOf(model.ddl()), model, List.of(source));
@@ -201,6 +204,13 @@ public record ModelEntries(Extensions extensions, Settings settings, boolean isS
             definitionOf(service.modelDdl()), create.options(), service, List.of(source));
       }
     };
+  }
+
+  private ModelDefinition parse(String modelDdl) {
+    if (extensions.parse(SqlText.of(modelDdl)) instanceof Statement.CreateModel create) {
+      return new ModelDefinition(create.name().key(), create.columns(), create.options());
+    }
+    throw invalid("its stored model is not a CREATE MODEL statement");
   }
 
   private boolean isInCluster(ModelDefinition model, Map<String, String> options) {

@@ -112,7 +112,8 @@ public final class CatalogInspector implements Inspector {
   }
 
   private MaskedRecords masked() {
-    return new MaskedRecords(generation.extensions());
+    return new MaskedRecords(
+        new ModelEntries(generation.extensions(), generation.workers().settings(), true));
   }
 
   private Entry entry(Definition.Kind kind, String name) {

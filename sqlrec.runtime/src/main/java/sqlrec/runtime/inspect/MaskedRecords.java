@@ -9,11 +9,11 @@ import sqlrec.api.SqlText;
 import sqlrec.api.catalog.ModelRecord;
 import sqlrec.parser.statement.Statement;
 import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Extensions;
+import sqlrec.runtime.generation.ModelEntries;
 import sqlrec.runtime.secret.SecretText;
 
 /** Copies of checkpoints' and services' records that may be shown. */
-record MaskedRecords(Extensions extensions) {
+record MaskedRecords(ModelEntries models) {
   /** YAML, and the JSON inside it, spell these as they are. Others they may escape or fold. */
   private static final Pattern NEVER_ESCAPED = Pattern.compile("[\\w.+=@:~/-]+");
 
@@ -22,7 +22,7 @@ record MaskedRecords(Extensions extensions) {
     return new ModelRecord.Checkpoint(
         stored.model(),
         stored.name(),
-        statement(stored.modelDdl()),
+        statement(models.shown(stored.modelDdl())),
         statement(stored.ddl()),
         stored.isExport(),
         manifest(stored.manifest(), secrets),
@@ -37,7 +37,7 @@ record MaskedRecords(Extensions extensions) {
     return new ModelRecord.Service(
         stored.name(),
         stored.model(),
-        statement(stored.modelDdl()),
+        statement(models.shown(stored.modelDdl())),
         stored.checkpoint(),
         statement(stored.ddl()),
         manifest(stored.manifest(), secretsIn(stored.modelDdl(), stored.ddl())),
@@ -84,7 +84,7 @@ record MaskedRecords(Extensions extensions) {
   }
 
   private Map<String, String> optionsOf(String ddl) {
-    return switch (extensions.parse(SqlText.of(ddl))) {
+    return switch (models.extensions().parse(SqlText.of(ddl))) {
       case Statement.CreateModel create -> create.options();
       case Statement.CreateService create -> create.options();
       case Statement.TrainModel train -> train.options();

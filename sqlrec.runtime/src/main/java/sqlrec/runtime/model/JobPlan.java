@@ -42,6 +42,8 @@ record JobPlan(
 
   private static final String TRAIN = "train";
 
+  private static final int CONFIG_FORMAT = 1;
+
   /** A model, and how one statement has it run. It holds nothing of the back end's bundle. */
   record Recipe(
       String type,
@@ -182,6 +184,7 @@ record JobPlan(
 
   private void writeConfig(JsonGenerator json, long began, List<Path> data) throws IOException {
     json.writeStartObject();
+    json.writeNumberField("format", CONFIG_FORMAT);
     json.writeStringField("type", recipe.type());
     json.writeArrayFieldStart("columns");
     for (Field column : recipe.model().columns().fields()) {

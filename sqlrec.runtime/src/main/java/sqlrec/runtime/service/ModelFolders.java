@@ -8,6 +8,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.ErrorCode;
@@ -23,9 +25,12 @@ import sqlrec.api.model.ModelDefinition;
 public record ModelFolders(Settings settings, @Nullable RemoteFolders connector) {
   private static final String BASE_WITH_A_METASTORE = "/user/sqlrec/models";
 
+  /** A stored format. No given path is taken for it, since those are stored absolute. */
+  private static final String IN_DATA_FOLDER = "data-folder:models/";
+
   public ModelFolder of(ModelDefinition model) {
     String given = model.options().get(ModelFolder.OPTION);
-    return given == null ? standard(model.name()) : moved(model.name(), at(given));
+    return given == null ? standard(model.name()) : at(given);
   }
 
   /** The folder of a model that names none. */
@@ -43,6 +48,32 @@ public record ModelFolders(Settings settings, @Nullable RemoteFolders connector)
             ? connector.defaultFileSystem(settings).orElse("")
             : "";
     return at(server + base.replaceFirst("/$", "") + "/" + model);
+  }
+
+  /**
+   * How the catalog names a model's folder. One that lies in the data folder must not name that, or
+   * a copy would use the original's files. Replicas share a catalog but no data folder.
+   */
+  public String toStored(String model, ModelFolder folder) {
+    Path models = settings.get(Settings.DATA_DIR).toAbsolutePath().normalize().resolve("models");
+    boolean movesWithTheCatalog =
+        settings.get(Settings.META_DB_URL).isEmpty()
+            && folder.location().equals(models + "/" + model);
+    return movesWithTheCatalog ? IN_DATA_FOLDER + model : folder.location();
+  }
+
+  /** Undoes {@link #toStored}, for this engine's data folder. */
+  public ModelDefinition fromStored(ModelDefinition model) {
+    if (!(IN_DATA_FOLDER + model.name()).equals(model.options().get(ModelFolder.OPTION))) {
+      return model;
+    }
+    return placed(model, inDataFolder(model.name()).location());
+  }
+
+  public static ModelDefinition placed(ModelDefinition model, String location) {
+    Map<String, String> options = new LinkedHashMap<>(model.options());
+    options.put(ModelFolder.OPTION, location);
+    return new ModelDefinition(model.name(), model.columns(), options);
   }
 
   public boolean exists(ModelFolder folder, String name) {
@@ -112,17 +143,6 @@ public record ModelFolders(Settings settings, @Nullable RemoteFolders connector)
   public boolean deleteIfEmpty(ModelFolder folder, String name) {
     boolean isGone = ModelFolder.deleteIfEmpty(folder.path().resolve(name));
     return folder.isLocal() ? isGone : remote().deleteIfEmpty(folder.locationOf(name), settings);
-  }
-
-  /** A model has moved with the data folder if it is here, and its old {@code models} is gone. */
-  private ModelFolder moved(String model, ModelFolder stored) {
-    if (!stored.isLocal()
-        || !stored.path().endsWith(Path.of("models", model))
-        || Files.exists(stored.path().resolve("..").normalize())) {
-      return stored;
-    }
-    ModelFolder here = inDataFolder(model);
-    return Files.isDirectory(here.path()) ? here : stored;
   }
 
   private ModelFolder inDataFolder(String model) {

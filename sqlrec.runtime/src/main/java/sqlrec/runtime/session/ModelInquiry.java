@@ -20,6 +20,7 @@ import sqlrec.parser.statement.Statement;
 import sqlrec.runtime.generation.DdlText;
 import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.generation.Generation;
+import sqlrec.runtime.generation.ModelEntries;
 
 /** Answers {@code DESCRIBE} for models, checkpoints and services, with secrets masked. */
 final class ModelInquiry {
@@ -48,7 +49,9 @@ final class ModelInquiry {
             : Entry.Checkpoint.require(
                 generation.definitions(), model.key().name(), describe.checkpoint().key());
     if (!describe.formatted()) {
-      return statement(checkpoint == null ? model.record().ddl() : checkpoint.ddl());
+      ModelEntries models =
+          new ModelEntries(generation.extensions(), generation.workers().settings(), true);
+      return statement(checkpoint == null ? models.shown(model.record().ddl()) : checkpoint.ddl());
     }
     rows.addRow("# Model Information", "").addRow("Model Name:", model.key().name());
     times(model.record());

@@ -29,6 +29,7 @@ import sqlrec.api.model.Trainer;
  * the end the file {@code outcome}, which {@code supervisor.py} writes.
  */
 record JobFolder(Path path) {
+  private static final String FORMAT = "1";
   private static final String SUPERVISOR = "supervisor.py";
   private static final String SUPERVISOR_ID = "supervisor.pid";
   private static final Duration SECOND_LOOK = Duration.ofMillis(200);
@@ -80,6 +81,11 @@ record JobFolder(Path path) {
               + " is gone");
     }
     try {
+      Path format = path.resolve("format");
+      if (Files.exists(format) && !Files.readString(format).strip().equals(FORMAT)) {
+        return new JobStatus(
+            JobStatus.State.FAILED, List.of(), "a newer release wrote its folder " + path);
+      }
       if (!Files.exists(outcome) && isSupervised()) {
         return new JobStatus(JobStatus.State.RUNNING, stdout().linesAfter(seenLines), "");
       }
@@ -124,6 +130,7 @@ record JobFolder(Path path) {
     }
     Files.createDirectories(path);
     Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+    Files.writeString(path.resolve("format"), FORMAT + "\n");
     for (Map.Entry<String, String> source : job.trainer().sources().entrySet()) {
       Path file = path.resolve("source").resolve(source.getKey());
       Files.createDirectories(file.getParent());
