@@ -23,7 +23,7 @@ import sqlrec.parser.outline.StatementLimits;
 import sqlrec.runtime.bundle.Bundles;
 import sqlrec.runtime.bundle.Deployment;
 import sqlrec.runtime.bundle.FixedDeployment;
-import sqlrec.runtime.generation.Extensions;
+import sqlrec.runtime.extension.Extensions;
 import sqlrec.runtime.generation.Workers;
 import sqlrec.runtime.limits.LimitedDialect;
 import sqlrec.runtime.script.ScriptCheck;

@@ -8,11 +8,11 @@ import sqlrec.api.table.Footprint;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.operator.Accumulator;
-import sqlrec.compiler.operator.DistinctInGroups;
 import sqlrec.compiler.operator.HeldBatches;
 import sqlrec.compiler.operator.QueryMemory;
 import sqlrec.compiler.operator.QueryRun;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.key.DistinctInGroups;
+import sqlrec.compiler.operator.order.RowOrder;
 
 /**
  * {@code FILTER}, {@code DISTINCT} and {@code WITHIN GROUP}, which apply to any aggregate alike.

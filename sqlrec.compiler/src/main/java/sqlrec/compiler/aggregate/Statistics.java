@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /** The states of the rarer aggregates. All skip NULLs, and of rows that tie keep the first. */
 final class Statistics {

@@ -39,7 +39,7 @@ import sqlrec.api.dialect.Translator;
 import sqlrec.api.function.ScalarFunction;
 import sqlrec.api.table.DataType;
 import sqlrec.compiler.analysis.feature.LastJoin;
-import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /**
  * Makes a query compare, sort and group text by a dialect's collation key. A stored table's primary

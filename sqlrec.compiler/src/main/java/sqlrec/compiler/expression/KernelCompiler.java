@@ -18,9 +18,9 @@ import sqlrec.api.table.Footprint;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TypeKind;
 import sqlrec.compiler.analysis.Types;
-import sqlrec.compiler.operator.CellOrder;
 import sqlrec.compiler.operator.Kernel;
 import sqlrec.compiler.operator.QueryRun;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /** Compiles expressions with Janino into a {@link Kernel}: one typed loop for each. */
 public final class KernelCompiler {

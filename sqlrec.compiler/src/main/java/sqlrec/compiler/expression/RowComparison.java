@@ -7,7 +7,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.function.ScalarCall;
 import sqlrec.api.table.DataType;
-import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /** Compares rows field by field. The result is unknown where a NULL could decide it either way. */
 final class RowComparison {

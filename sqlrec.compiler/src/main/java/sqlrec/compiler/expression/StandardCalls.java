@@ -27,7 +27,7 @@ import sqlrec.api.table.DataType;
 import sqlrec.api.table.Field;
 import sqlrec.api.table.Values;
 import sqlrec.compiler.analysis.Types;
-import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /**
  * Standard operators on boxed cells, where Calcite's own are slow or count or convert differently.

@@ -11,6 +11,7 @@ import sqlrec.api.table.Footprint;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TypeKind;
+import sqlrec.compiler.operator.key.KeyIndex;
 
 /**
  * {@code GROUP BY} and {@code DISTINCT}. Groups come out in the order first seen, set after set.

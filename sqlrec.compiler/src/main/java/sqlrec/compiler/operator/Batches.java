@@ -8,12 +8,12 @@ import sqlrec.api.table.Table;
 /** Reshaping of batches. All but null padding shares the values. */
 public final class Batches {
   /** The most rows that are worked on at once before the budget is asked. */
-  static final int LARGEST_UNSLICED = 16 * Operator.BATCH_ROWS;
+  public static final int LARGEST_UNSLICED = 16 * Operator.BATCH_ROWS;
 
   private Batches() {}
 
   /** A table in memory is one batch, which may be too large to work on at once. */
-  static boolean inSlices(Table batch, Operator.Sink sink) {
+  public static boolean inSlices(Table batch, Operator.Sink sink) {
     if (batch.rowCount() <= LARGEST_UNSLICED) {
       return sink.accept(batch);
     }
@@ -29,7 +29,7 @@ public final class Batches {
     return new Table(schema, columns(table, columns), table.rowCount());
   }
 
-  static Column[] columns(Table table, int[] columns) {
+  public static Column[] columns(Table table, int[] columns) {
     Column[] picked = new Column[columns.length];
     for (int i = 0; i < picked.length; i++) {
       picked[i] = table.column(columns[i]);
@@ -72,7 +72,7 @@ public final class Batches {
   }
 
   /** Whether each number is its own index. */
-  static boolean isRange(int[] numbers) {
+  public static boolean isRange(int[] numbers) {
     for (int i = 0; i < numbers.length; i++) {
       if (numbers[i] != i) {
         return false;
@@ -82,7 +82,7 @@ public final class Batches {
   }
 
   /** The numbers at some indexes. */
-  static int[] at(int[] numbers, int[] indexes) {
+  public static int[] at(int[] numbers, int[] indexes) {
     int[] picked = new int[indexes.length];
     for (int i = 0; i < picked.length; i++) {
       picked[i] = numbers[indexes[i]];

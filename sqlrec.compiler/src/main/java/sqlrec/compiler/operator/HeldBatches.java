@@ -51,7 +51,7 @@ public final class HeldBatches {
     return Table.concat(schema, batches);
   }
 
-  void clear() {
+  public void clear() {
     memory.release(bytes);
     batches.clear();
     rowCount = 0;

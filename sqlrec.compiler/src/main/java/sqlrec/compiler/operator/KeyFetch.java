@@ -13,6 +13,8 @@ import sqlrec.api.table.Footprint;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TypeKind;
 import sqlrec.api.table.Values;
+import sqlrec.compiler.operator.key.ColumnDictionary;
+import sqlrec.compiler.operator.key.KeyIndex;
 import sqlrec.compiler.query.Matches;
 import sqlrec.compiler.query.TableAccess;
 

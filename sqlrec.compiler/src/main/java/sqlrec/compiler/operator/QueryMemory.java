@@ -55,17 +55,17 @@ public final class QueryMemory {
     release(working - mark);
   }
 
-  void keepSince(long mark) {
+  public void keepSince(long mark) {
     kept += working - mark;
     working = mark;
   }
 
   /** Releases all since the mark but a result, unless that is too little to be worth measuring. */
-  Table settle(long mark, Table result) {
+  public Table settle(long mark, Table result) {
     return working - mark > STEP ? settleExactly(mark, result) : result;
   }
 
-  Table settleExactly(long mark, Table result) {
+  public Table settleExactly(long mark, Table result) {
     Table trimmed = result.trimmed();
     release(Math.max(0, working - mark - Footprint.of(trimmed)));
     return trimmed;

@@ -4,7 +4,7 @@ package sqlrec.compiler.operator;
  * The language's order for unions and lookups: every source's first item, then every second, and so
  * on.
  */
-final class RoundRobin {
+public final class RoundRobin {
   private final int[] counts;
   private final int[] active;
   private int activeCount;
@@ -15,14 +15,14 @@ final class RoundRobin {
   private int round;
   private int next;
 
-  RoundRobin(int[] counts) {
+  public RoundRobin(int[] counts) {
     this.counts = counts;
     this.active = Batches.range(counts.length);
     this.activeCount = counts.length;
   }
 
   /** Fills the arrays with the next items' sources and ranks. That many items must be left. */
-  void next(int[] sources, int[] ranks) {
+  public void next(int[] sources, int[] ranks) {
     for (int filled = 0; filled < sources.length; ) {
       if (round == changesAt) {
         dropExhausted();

@@ -23,7 +23,7 @@ import sqlrec.api.table.Table;
  */
 public record Subquery(Operator plan, List<Integer> bindings, int resultCell) {
   /** What starting a plan costs, beside the work on its rows. */
-  static final int COST_IN_ROWS = 20;
+  public static final int COST_IN_ROWS = 20;
 
   /** The rows for one outer row, whose columns are the last of {@code operands}. */
   public Result run(QueryRun run, @Nullable Object[] operands) {

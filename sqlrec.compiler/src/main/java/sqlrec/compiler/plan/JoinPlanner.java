@@ -30,17 +30,17 @@ import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.expression.KernelCompiler;
-import sqlrec.compiler.operator.DistinctKeys;
-import sqlrec.compiler.operator.HashJoin;
-import sqlrec.compiler.operator.JoinKeys;
-import sqlrec.compiler.operator.JoinSides;
 import sqlrec.compiler.operator.KeyFetch;
-import sqlrec.compiler.operator.LateralJoin;
-import sqlrec.compiler.operator.LookupJoin;
 import sqlrec.compiler.operator.MatchSource;
 import sqlrec.compiler.operator.Narrowing;
 import sqlrec.compiler.operator.Operator;
-import sqlrec.compiler.operator.ScanFetch;
+import sqlrec.compiler.operator.join.DistinctKeys;
+import sqlrec.compiler.operator.join.HashJoin;
+import sqlrec.compiler.operator.join.JoinKeys;
+import sqlrec.compiler.operator.join.JoinSides;
+import sqlrec.compiler.operator.join.LateralJoin;
+import sqlrec.compiler.operator.join.LookupJoin;
+import sqlrec.compiler.operator.join.ScanFetch;
 import sqlrec.compiler.query.TableAccess;
 
 /** Plans joins, and the filters that run as joins: those on a primary key or on an outer row. */

@@ -26,12 +26,12 @@ import sqlrec.api.table.TypeKind;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.analysis.feature.LastJoin;
 import sqlrec.compiler.expression.KernelCompiler;
-import sqlrec.compiler.operator.JoinKeys;
-import sqlrec.compiler.operator.JoinSides;
-import sqlrec.compiler.operator.LastMatchJoin;
-import sqlrec.compiler.operator.LastOfEach;
 import sqlrec.compiler.operator.Operator;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.join.JoinKeys;
+import sqlrec.compiler.operator.join.JoinSides;
+import sqlrec.compiler.operator.join.LastMatchJoin;
+import sqlrec.compiler.operator.join.LastOfEach;
+import sqlrec.compiler.operator.order.RowOrder;
 import sqlrec.compiler.query.TableAccess;
 
 /** Plans one {@code LAST JOIN}: by lookups where a store has the key, and else by sorting. */

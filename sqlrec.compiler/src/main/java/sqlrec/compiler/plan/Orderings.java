@@ -3,7 +3,7 @@ package sqlrec.compiler.plan;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelFieldCollation;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 
 /** Translates Calcite's collations. */
 public final class Orderings {

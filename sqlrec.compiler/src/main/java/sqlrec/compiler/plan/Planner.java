@@ -59,10 +59,10 @@ import sqlrec.compiler.operator.Remembered;
 import sqlrec.compiler.operator.RoundRobinUnion;
 import sqlrec.compiler.operator.Selection;
 import sqlrec.compiler.operator.SlotScan;
-import sqlrec.compiler.operator.Sorting;
 import sqlrec.compiler.operator.StoredScan;
 import sqlrec.compiler.operator.Subquery;
 import sqlrec.compiler.operator.Unnest;
+import sqlrec.compiler.operator.order.Sorting;
 import sqlrec.compiler.query.Query;
 import sqlrec.compiler.query.TableAccess;
 

@@ -23,7 +23,7 @@ import sqlrec.compiler.event.Reach;
 import sqlrec.compiler.expression.Constant;
 import sqlrec.compiler.expression.KernelCompiler;
 import sqlrec.compiler.operator.Operator;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 import sqlrec.compiler.request.IndexedLastJoin;
 import sqlrec.parser.event.IndexOrder;
 

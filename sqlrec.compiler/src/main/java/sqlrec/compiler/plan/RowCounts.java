@@ -35,8 +35,7 @@ final class RowCounts {
       case Filter filter when StoreSelect.isKeyLookup(filter) ->
           RelOptUtil.disjunctions(filter.getCondition()).size();
       case Filter filter -> of(filter.getInput()) * passing(filter.getCondition());
-      case TableScan scan when Source.of(scan) instanceof Source cached && cached.rowCount() >= 0 ->
-          cached.rowCount();
+      case TableScan scan when cachedRows(scan) >= 0 -> cachedRows(scan);
       case LogicalValues values -> values.getTuples().size();
       case Sort sort when sort.fetch != null ->
           Math.min((double) Planner.count(sort.fetch), of(sort.getInput()));
@@ -84,5 +83,11 @@ final class RowCounts {
       case NOT_EQUALS, IS_NOT_NULL -> 1;
       default -> PASSING_OTHER_TEST;
     };
+  }
+
+  /** Negative unless the scan is of a cache table whose size is known. */
+  private static long cachedRows(TableScan scan) {
+    Source source = Source.of(scan);
+    return source == null ? -1 : source.rowCount();
   }
 }

@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 import sqlrec.api.connector.Filter;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.expression.KernelCompiler;
-import sqlrec.compiler.operator.JoinSides;
 import sqlrec.compiler.operator.Kernel;
 import sqlrec.compiler.operator.Narrowing;
-import sqlrec.compiler.operator.NeighbourSearch;
-import sqlrec.compiler.operator.VectorJoin;
+import sqlrec.compiler.operator.join.JoinSides;
+import sqlrec.compiler.operator.join.NeighbourSearch;
+import sqlrec.compiler.operator.join.VectorJoin;
 import sqlrec.compiler.query.NeighbourSource;
 import sqlrec.compiler.query.TableAccess;
 

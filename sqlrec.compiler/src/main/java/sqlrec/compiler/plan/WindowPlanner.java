@@ -28,7 +28,7 @@ import sqlrec.compiler.aggregate.AggregateFunctions;
 import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.expression.Constant;
 import sqlrec.compiler.operator.Operator;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 import sqlrec.compiler.summary.FeatureAggregate;
 import sqlrec.compiler.summary.FeatureAggregates;
 import sqlrec.compiler.window.Frame;

@@ -13,7 +13,7 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.operator.Batches;
-import sqlrec.compiler.operator.KeyIndex;
+import sqlrec.compiler.operator.key.KeyIndex;
 import sqlrec.parser.statement.Name;
 
 /** The {@code REPLAY} of a call: how its tables are cut into requests, and what it gives. */

@@ -12,7 +12,7 @@ import sqlrec.compiler.analysis.feature.FeatureWindows;
 import sqlrec.compiler.event.Timeline;
 import sqlrec.compiler.event.Timelines;
 import sqlrec.compiler.operator.QueryRun;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 import sqlrec.compiler.summary.FeatureAggregate;
 import sqlrec.compiler.summary.Summary;
 import sqlrec.parser.feature.FeatureFrame;

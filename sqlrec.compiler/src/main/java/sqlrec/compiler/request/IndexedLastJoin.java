@@ -13,7 +13,7 @@ import sqlrec.compiler.operator.Kernel;
 import sqlrec.compiler.operator.Narrowing;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.operator.QueryRun;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 
 /**
  * {@code LAST JOIN} through an index. Each left row's candidates are tried from the newest back, or

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Table;
-import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /** An aggregate for each value of a key, shown as {@code key:value,key:value}. */
 final class Categories implements Reversible {

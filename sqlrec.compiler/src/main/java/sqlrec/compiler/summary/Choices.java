@@ -6,7 +6,7 @@ import sqlrec.api.table.Column;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TypeKind;
-import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /** Summaries that keep the value of one row. */
 final class Choices {

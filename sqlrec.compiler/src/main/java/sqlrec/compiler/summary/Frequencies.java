@@ -10,7 +10,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.DataType;
-import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /** How often each value occurs. Subclasses say what follows from that. */
 abstract class Frequencies extends Additive {

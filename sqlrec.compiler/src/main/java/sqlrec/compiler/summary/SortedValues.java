@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.DataType;
-import sqlrec.compiler.operator.CellOrder;
+import sqlrec.compiler.operator.order.CellOrder;
 
 /** The values in their order. Subclasses say what follows from that. */
 abstract class SortedValues extends Additive {

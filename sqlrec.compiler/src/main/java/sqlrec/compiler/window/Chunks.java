@@ -7,9 +7,9 @@ import sqlrec.api.table.Column;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Footprint;
 import sqlrec.api.table.Table;
-import sqlrec.compiler.operator.KeyIndex;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.operator.QueryRun;
+import sqlrec.compiler.operator.key.KeyIndex;
 
 /**
  * Deals rows into chunks of whole partitions, each small enough for a processor's cache unless one

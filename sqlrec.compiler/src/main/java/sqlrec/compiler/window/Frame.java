@@ -8,7 +8,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.TypeKind;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 
 /**
  * A window's frame.

@@ -6,8 +6,8 @@ import sqlrec.api.Cancellation;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TypeKind;
-import sqlrec.compiler.operator.CellOrder;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.CellOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 
 /** A table sorted for one window. A place is a row's position in that order. */
 final class Partitions {

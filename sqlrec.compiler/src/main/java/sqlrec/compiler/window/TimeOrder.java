@@ -7,7 +7,7 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.operator.QueryRun;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 import sqlrec.compiler.summary.FeatureAggregate;
 import sqlrec.parser.feature.FeatureFrame;
 

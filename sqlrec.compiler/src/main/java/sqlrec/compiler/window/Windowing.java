@@ -17,7 +17,7 @@ import sqlrec.compiler.operator.Batches;
 import sqlrec.compiler.operator.Operator;
 import sqlrec.compiler.operator.QueryMemory;
 import sqlrec.compiler.operator.QueryRun;
-import sqlrec.compiler.operator.RowOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 
 /** Computes window functions beside input columns. Rows keep their order. */
 public record Windowing(Operator input, Schema schema, List<Output> outputs)

@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.ColumnBuilder;
 import sqlrec.api.table.DataType;
+import sqlrec.compiler.operator.key.DistinctInGroups;
+import sqlrec.compiler.operator.key.KeyIndex;
 
 class KeyIndexTest {
   private static final List<DataType> TYPES =

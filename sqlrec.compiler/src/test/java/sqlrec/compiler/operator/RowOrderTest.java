@@ -13,6 +13,8 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
+import sqlrec.compiler.operator.order.CellOrder;
+import sqlrec.compiler.operator.order.RowOrder;
 
 class RowOrderTest {
   private static final Schema SCHEMA =

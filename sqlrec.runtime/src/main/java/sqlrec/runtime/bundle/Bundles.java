@@ -24,8 +24,8 @@ import sqlrec.api.catalog.CatalogStore;
 import sqlrec.api.catalog.SharedBundles;
 import sqlrec.api.meter.Meters;
 import sqlrec.runtime.bundle.BundleStatus.State;
+import sqlrec.runtime.extension.Providers;
 import sqlrec.runtime.function.StartLimit;
-import sqlrec.runtime.generation.Providers;
 
 /** The bundles of one data folder, and of any shared catalog, in a running framework. */
 public final class Bundles implements Deployment {

@@ -2,7 +2,7 @@ package sqlrec.runtime.bundle;
 
 import java.util.List;
 import sqlrec.api.catalog.SharedBundles;
-import sqlrec.runtime.generation.Providers;
+import sqlrec.runtime.extension.Providers;
 
 /** Where one engine's providers come from. A change gives a line that says what it did. */
 public interface Deployment extends AutoCloseable {

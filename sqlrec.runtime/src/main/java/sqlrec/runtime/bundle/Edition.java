@@ -24,8 +24,8 @@ import sqlrec.api.gateway.Gateway;
 import sqlrec.api.model.ModelBackend;
 import sqlrec.api.model.Platform;
 import sqlrec.api.trace.SpanExporter;
+import sqlrec.runtime.extension.Providers;
 import sqlrec.runtime.function.Faults;
-import sqlrec.runtime.generation.Providers;
 import sqlrec.runtime.service.ModelProviders;
 
 /**

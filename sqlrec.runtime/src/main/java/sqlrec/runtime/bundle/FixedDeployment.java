@@ -10,7 +10,7 @@ import sqlrec.api.dialect.Translator;
 import sqlrec.api.function.FunctionPack;
 import sqlrec.api.gateway.Gateway;
 import sqlrec.runtime.bundle.Deployment.Part;
-import sqlrec.runtime.generation.Providers;
+import sqlrec.runtime.extension.Providers;
 import sqlrec.runtime.service.ModelProviders;
 
 /** Providers that are given once, where there is no OSGi framework. */

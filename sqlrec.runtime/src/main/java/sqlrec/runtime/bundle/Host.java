@@ -1,8 +1,8 @@
 package sqlrec.runtime.bundle;
 
 import java.util.concurrent.CompletableFuture;
+import sqlrec.runtime.extension.Providers;
 import sqlrec.runtime.generation.Generations;
-import sqlrec.runtime.generation.Providers;
 
 /** The engine that runs on the bundles. */
 public interface Host {

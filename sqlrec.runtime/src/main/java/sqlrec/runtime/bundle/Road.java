@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
-import sqlrec.runtime.generation.Providers;
+import sqlrec.runtime.extension.Providers;
 import sqlrec.runtime.generation.Usage;
 
 /**

@@ -18,10 +18,10 @@ import sqlrec.compiler.ProgramCompiler;
 import sqlrec.compiler.event.IndexNeed;
 import sqlrec.parser.statement.Name;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Definitions;
-import sqlrec.runtime.generation.Edit;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.generation.Generation;
 
 /** Turns {@code DEPLOY} and {@code DROP DEPLOYMENT} into edits of a generation's catalog. */

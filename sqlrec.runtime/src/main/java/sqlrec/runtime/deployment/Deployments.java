@@ -19,9 +19,9 @@ import sqlrec.api.table.TableBuilder;
 import sqlrec.compiler.event.IndexNeed;
 import sqlrec.parser.event.IndexOrder;
 import sqlrec.parser.statement.Name;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.event.EventTable;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.generation.Generation;
 
 /** The deployments of one generation. Each is a SQL function whose one statement is its DEPLOY. */

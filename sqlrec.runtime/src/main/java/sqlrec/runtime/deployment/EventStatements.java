@@ -18,7 +18,7 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.Edit;
+import sqlrec.runtime.definition.Edit;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Generations;
 

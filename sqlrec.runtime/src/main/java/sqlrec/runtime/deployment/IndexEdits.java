@@ -14,10 +14,10 @@ import sqlrec.parser.event.IndexOrder;
 import sqlrec.parser.event.TableIndexes;
 import sqlrec.parser.statement.Statement;
 import sqlrec.parser.statement.TableName;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.event.EventTable;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Edit;
-import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.table.TableHandle;
 

@@ -9,7 +9,7 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.compiler.program.Action;
-import sqlrec.runtime.generation.ShownSql;
+import sqlrec.runtime.definition.ShownSql;
 
 /** The answer of {@code EXPLAIN ANALYZE}. A call comes before its callee's statements. */
 final class Costs {

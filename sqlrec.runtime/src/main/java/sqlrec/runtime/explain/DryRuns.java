@@ -16,9 +16,9 @@ import sqlrec.compiler.program.CallSite;
 import sqlrec.compiler.program.Callee;
 import sqlrec.compiler.program.Program;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.definition.ShownSql;
 import sqlrec.runtime.execution.Request;
 import sqlrec.runtime.generation.Generation;
-import sqlrec.runtime.generation.ShownSql;
 
 /**
  * Runs a call dry in a session, which keeps its variables as they are, and reports on it.

@@ -15,7 +15,7 @@ import sqlrec.api.table.TableBuilder;
 import sqlrec.codec.json.Json;
 import sqlrec.codec.json.RowWriter;
 import sqlrec.compiler.program.Action;
-import sqlrec.runtime.generation.ShownSql;
+import sqlrec.runtime.definition.ShownSql;
 
 /** The answer of {@code EXPLAIN WHY}. A callee's tables come before the one that its call binds. */
 final class Funnel {

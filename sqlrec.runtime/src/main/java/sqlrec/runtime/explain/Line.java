@@ -10,7 +10,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.table.Table;
 import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.Step;
-import sqlrec.runtime.generation.ShownSql;
+import sqlrec.runtime.definition.ShownSql;
 
 /**
  * One statement that ran, as both reports show it.

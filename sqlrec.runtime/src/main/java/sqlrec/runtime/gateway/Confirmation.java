@@ -9,7 +9,7 @@ import sqlrec.api.dialect.Dialect;
 import sqlrec.api.gateway.PassedStatement;
 import sqlrec.api.table.Table;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.DdlText;
+import sqlrec.runtime.definition.DdlText;
 
 /**
  * Runs {@code USE} or {@code SET} in the gateway and then in the engine, for a session that asks.

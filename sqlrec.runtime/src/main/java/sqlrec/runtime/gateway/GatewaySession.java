@@ -12,7 +12,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.gateway.PassedStatement;
 import sqlrec.api.table.Table;
-import sqlrec.runtime.generation.DdlText;
+import sqlrec.runtime.definition.DdlText;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Generations;
 

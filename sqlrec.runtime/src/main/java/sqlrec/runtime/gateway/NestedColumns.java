@@ -19,7 +19,7 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.codec.json.Json;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.Extensions;
+import sqlrec.runtime.extension.Extensions;
 
 /**
  * Gives a result's arrays, maps and rows their types back. The gateway sends them as JSON text, and

@@ -19,8 +19,8 @@ import sqlrec.parser.outline.TableUse;
 import sqlrec.parser.statement.JobStatement;
 import sqlrec.parser.statement.Statement;
 import sqlrec.parser.statement.TableName;
-import sqlrec.runtime.generation.Edit;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.table.TableHandle;
 
 /**

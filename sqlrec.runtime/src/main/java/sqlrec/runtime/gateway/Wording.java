@@ -18,7 +18,7 @@ import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Role;
 import sqlrec.parser.outline.Outline;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.Extensions;
+import sqlrec.runtime.extension.Extensions;
 
 /**
  * A statement as Flink must be given it. Flink is told only of a dialect that it knows, and never

@@ -9,6 +9,8 @@ import sqlrec.api.catalog.Catalog;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.engine.Caller;
 import sqlrec.parser.statement.ApiChange;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 
 /** Reads the history of APIs, and commits {@code ALTER API}. The caller keeps other threads out. */
 record ApiCommits(Commits commits) {

@@ -12,6 +12,8 @@ import sqlrec.api.catalog.ApiVersion;
 import sqlrec.api.catalog.Rollout;
 import sqlrec.parser.statement.ApiChange;
 import sqlrec.parser.statement.Name;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Entry;
 
 /**
  * Works out what {@code ALTER API} makes of an API of the live generation.

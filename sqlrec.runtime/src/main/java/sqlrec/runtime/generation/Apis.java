@@ -19,6 +19,7 @@ import sqlrec.compiler.Environment;
 import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.CallSite;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.rollout.Trial;
 
 /** One generation's APIs, with their versions and rollouts. It is filled before that is live. */

@@ -13,6 +13,9 @@ import sqlrec.api.catalog.ApiVersion;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Role;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 
 /** Keeps the live definitions and the catalog alike. One thread uses it at a time. */
 final class CatalogMirror {

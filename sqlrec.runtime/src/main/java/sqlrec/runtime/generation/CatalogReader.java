@@ -12,6 +12,10 @@ import sqlrec.api.catalog.Script;
 import sqlrec.api.dialect.Dialect;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Diagnostic;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ModelEntries;
+import sqlrec.runtime.extension.Extensions;
 
 /**
  * Reads a whole catalog, time and again. A folder with a syntax error is refused whole. In a stored

@@ -10,6 +10,11 @@ import sqlrec.api.SqlText;
 import sqlrec.api.catalog.Script;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Change;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.LowerCase;
+import sqlrec.runtime.definition.ModelEntries;
 import sqlrec.runtime.offline.OfflineFolder;
 import sqlrec.runtime.table.TableHandle;
 

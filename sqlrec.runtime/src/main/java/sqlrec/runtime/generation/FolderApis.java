@@ -12,6 +12,9 @@ import sqlrec.api.catalog.ApiVersion;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.catalog.Rollout;
 import sqlrec.api.engine.Caller;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 
 /** Keeps in memory the versions of APIs that come from a folder of SQL, which cannot store any. */
 final class FolderApis {

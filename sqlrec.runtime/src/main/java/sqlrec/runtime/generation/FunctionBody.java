@@ -11,6 +11,7 @@ import sqlrec.compiler.Environment;
 import sqlrec.compiler.ProgramCompiler;
 import sqlrec.compiler.program.Program;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.extension.Extensions;
 
 /**
  * Compiles a function's statements, going on after an error so that a check can report them all.

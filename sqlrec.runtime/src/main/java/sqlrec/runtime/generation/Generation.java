@@ -30,6 +30,9 @@ import sqlrec.compiler.Environment;
 import sqlrec.compiler.program.CallSite;
 import sqlrec.compiler.program.Callee;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.extension.Extensions;
 import sqlrec.runtime.service.OpenService;
 import sqlrec.runtime.table.TableHandle;
 

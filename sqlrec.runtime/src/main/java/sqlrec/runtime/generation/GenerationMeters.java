@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.catalog.Definition;
 import sqlrec.api.meter.Meters;
+import sqlrec.runtime.definition.Entry;
 
 /** Measures the generations of one engine, and what each change does to the SQL functions. */
 final class GenerationMeters implements AutoCloseable {

@@ -23,6 +23,10 @@ import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Change;
 import sqlrec.api.engine.Role;
 import sqlrec.parser.statement.ApiChange;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ModelEntries;
+import sqlrec.runtime.extension.Extensions;
 import sqlrec.runtime.table.TableHandle;
 
 /**

@@ -19,6 +19,8 @@ import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.CallSite;
 import sqlrec.compiler.program.Callee;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.definition.DialectText;
+import sqlrec.runtime.definition.Entry;
 
 /** Reads a generation's SQL functions as the versions of an API hold them. */
 record Logic(Generation generation) {

@@ -13,6 +13,7 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.ApiVersion;
 import sqlrec.compiler.ForwardingEnvironment;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.definition.DialectText;
 
 /** A generation as a rolled-back API sees it: with the SQL functions of an earlier version. */
 final class PinnedFunctions extends ForwardingEnvironment {

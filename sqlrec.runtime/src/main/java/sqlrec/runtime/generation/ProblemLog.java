@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.catalog.Definition;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.table.TableHandle;
 
 /** Tells the log what in a generation cannot be used or is doubtful. */

@@ -12,6 +12,8 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.Definition;
 import sqlrec.compiler.Environment;
 import sqlrec.compiler.program.Program;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Entry;
 
 /** One generation's compiled SQL functions. It is filled before that is live. */
 final class Programs {

@@ -23,6 +23,10 @@ import sqlrec.parser.statement.ApiChange;
 import sqlrec.parser.statement.Statement;
 import sqlrec.parser.statement.TableName;
 import sqlrec.runtime.access.Rights;
+import sqlrec.runtime.definition.AddedCheckpoints;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ModelEntries;
 
 /** Collects the definitions in scripts, without compiling or running anything. */
 public final class ScriptReader {

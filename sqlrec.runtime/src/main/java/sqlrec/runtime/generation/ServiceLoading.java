@@ -2,6 +2,7 @@ package sqlrec.runtime.generation;
 
 import org.slf4j.LoggerFactory;
 import sqlrec.api.SqlRecException;
+import sqlrec.runtime.definition.Entry;
 
 /** Loads services ahead of the change that needs them, so that no other change waits for that. */
 public record ServiceLoading(Generations generations) {

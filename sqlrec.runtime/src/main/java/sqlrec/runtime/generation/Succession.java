@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.Definition;
+import sqlrec.runtime.definition.Definitions;
 
 /** The live generation and those that drain. One thread at a time changes it; any may lease. */
 final class Succession {

@@ -11,6 +11,9 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.ApiState;
 import sqlrec.api.catalog.ApiVersion;
 import sqlrec.api.catalog.Definition;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 
 /** The rules by which a change makes versions of APIs, and ends their rollbacks. */
 final class Versions {

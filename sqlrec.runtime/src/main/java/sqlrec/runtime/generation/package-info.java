@@ -1,4 +1,4 @@
-/** Definitions, and the immutable generations that are compiled from them. */
+/** The immutable generations that are compiled from definitions, and their succession. */
 @NullMarked
 package sqlrec.runtime.generation;
 

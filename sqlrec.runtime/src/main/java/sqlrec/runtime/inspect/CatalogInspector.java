@@ -11,11 +11,11 @@ import sqlrec.api.inspect.Curves;
 import sqlrec.api.inspect.FunctionView;
 import sqlrec.api.inspect.Inspector;
 import sqlrec.api.inspect.TableView;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ModelEntries;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Generations;
-import sqlrec.runtime.generation.ModelEntries;
 
 /** Reads the generation that was live when it was made. */
 public final class CatalogInspector implements Inspector {

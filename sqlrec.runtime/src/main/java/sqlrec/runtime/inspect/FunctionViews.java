@@ -15,11 +15,11 @@ import sqlrec.compiler.program.Action;
 import sqlrec.compiler.program.Callee;
 import sqlrec.compiler.program.Program;
 import sqlrec.compiler.program.Step;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.DialectText;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.DialectText;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ShownSql;
 import sqlrec.runtime.generation.Generation;
-import sqlrec.runtime.generation.ShownSql;
 
 /** Describes the SQL functions of a generation. */
 record FunctionViews(Generation generation) {

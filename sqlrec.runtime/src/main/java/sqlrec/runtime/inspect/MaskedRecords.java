@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import sqlrec.api.SqlText;
 import sqlrec.api.catalog.ModelRecord;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.ModelEntries;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.ModelEntries;
 import sqlrec.runtime.secret.SecretText;
 
 /** Copies of checkpoints' and services' records that may be shown. */

@@ -21,9 +21,9 @@ import sqlrec.api.table.Field;
 import sqlrec.codec.json.Json;
 import sqlrec.parser.statement.Name;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.Definitions;
-import sqlrec.runtime.generation.Entry;
-import sqlrec.runtime.generation.ModelEntries;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ModelEntries;
 import sqlrec.runtime.service.ModelFolder;
 import sqlrec.runtime.service.ModelProviders;
 

@@ -5,8 +5,8 @@ import java.util.Map;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.ModelRecord;
-import sqlrec.runtime.generation.Edit;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 
 /** Writes a job's progress to its checkpoints' records, for as long as the job is this engine's. */
 record JobRecords(Registry registry) {

@@ -14,8 +14,8 @@ import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.ModelRecord;
 import sqlrec.api.model.JobStatus;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.execution.Failures;
-import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.service.ModelFolder;
 
 /**

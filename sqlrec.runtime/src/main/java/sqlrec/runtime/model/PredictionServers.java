@@ -7,7 +7,7 @@ import sqlrec.api.Settings;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.model.Endpoint;
 import sqlrec.api.model.ModelBackend;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.service.ModelProviders;
 import sqlrec.runtime.service.ServicePlan;

@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import sqlrec.api.catalog.ModelRecord;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Entry;
 
 /** The checkpoints that one job makes, as they were at one moment. */
 record Run(List<ModelRecord.Checkpoint> checkpoints) {

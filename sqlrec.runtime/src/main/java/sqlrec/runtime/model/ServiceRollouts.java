@@ -15,9 +15,9 @@ import sqlrec.api.catalog.ModelRecord;
 import sqlrec.api.engine.Caller;
 import sqlrec.api.model.Endpoint;
 import sqlrec.parser.statement.Statement;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.function.Faults;
-import sqlrec.runtime.generation.Edit;
-import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.generation.ServiceLoading;
 
 /**

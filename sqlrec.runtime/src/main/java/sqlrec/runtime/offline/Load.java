@@ -16,7 +16,7 @@ import sqlrec.compiler.program.Program;
 import sqlrec.parser.event.EventIndex;
 import sqlrec.parser.statement.JobStatement;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.DdlText;
+import sqlrec.runtime.definition.DdlText;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.job.JobContext;
 import sqlrec.runtime.table.TableHandle;

@@ -13,7 +13,7 @@ import sqlrec.compiler.ProgramCompiler;
 import sqlrec.compiler.program.Program;
 import sqlrec.parser.statement.Statement;
 import sqlrec.parser.statement.TableName;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.table.TableHandle;
 

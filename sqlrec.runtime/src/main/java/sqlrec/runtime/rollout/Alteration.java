@@ -14,7 +14,7 @@ import sqlrec.api.engine.Caller;
 import sqlrec.parser.statement.ApiChange;
 import sqlrec.parser.statement.Statement;
 import sqlrec.runtime.access.Audit;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Generations;
 

@@ -11,7 +11,7 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.generation.Publication;
 

@@ -1,7 +1,7 @@
 package sqlrec.runtime.script;
 
-import static sqlrec.runtime.generation.DdlText.literal;
-import static sqlrec.runtime.generation.DdlText.quoted;
+import static sqlrec.runtime.definition.DdlText.literal;
+import static sqlrec.runtime.definition.DdlText.quoted;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,14 +27,14 @@ import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.engine.DumpFile;
 import sqlrec.api.model.ModelDefinition;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.AddedCheckpoints;
+import sqlrec.runtime.definition.AddedCheckpoints;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.DialectText;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ModelEntries;
 import sqlrec.runtime.generation.ApiEdits;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Definitions;
-import sqlrec.runtime.generation.DialectText;
-import sqlrec.runtime.generation.Entry;
 import sqlrec.runtime.generation.Generation;
-import sqlrec.runtime.generation.ModelEntries;
 import sqlrec.runtime.secret.Placeholders;
 import sqlrec.runtime.secret.SecretArguments;
 import sqlrec.runtime.service.ModelFolder;

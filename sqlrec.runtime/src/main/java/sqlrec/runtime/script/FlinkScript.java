@@ -1,7 +1,7 @@
 package sqlrec.runtime.script;
 
 import static java.util.stream.Collectors.joining;
-import static sqlrec.runtime.generation.DdlText.quoted;
+import static sqlrec.runtime.definition.DdlText.quoted;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -13,11 +13,11 @@ import sqlrec.api.catalog.Script;
 import sqlrec.api.engine.Diagnostic;
 import sqlrec.compiler.Explanation;
 import sqlrec.compiler.program.Program;
-import sqlrec.runtime.generation.Definitions;
-import sqlrec.runtime.generation.Entry;
-import sqlrec.runtime.generation.Extensions;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ModelEntries;
+import sqlrec.runtime.extension.Extensions;
 import sqlrec.runtime.generation.Generation;
-import sqlrec.runtime.generation.ModelEntries;
 import sqlrec.runtime.generation.ScriptReader;
 import sqlrec.runtime.generation.Workers;
 

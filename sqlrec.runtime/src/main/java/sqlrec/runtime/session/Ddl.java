@@ -9,9 +9,9 @@ import sqlrec.api.SqlRecException;
 import sqlrec.api.catalog.Definition;
 import sqlrec.parser.statement.Statement;
 import sqlrec.parser.statement.TableName;
-import sqlrec.runtime.generation.Definitions;
-import sqlrec.runtime.generation.Edit;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 
 /** Turns a {@code CREATE} or {@code DROP} into an edit of the catalog. */
 record Ddl(Definitions definitions, String database) {

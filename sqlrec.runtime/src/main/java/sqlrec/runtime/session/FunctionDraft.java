@@ -14,8 +14,8 @@ import sqlrec.compiler.ProgramCompiler;
 import sqlrec.compiler.program.Program;
 import sqlrec.parser.statement.Name;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.Edit;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.generation.Generation;
 
 /**

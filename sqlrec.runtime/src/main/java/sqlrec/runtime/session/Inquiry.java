@@ -19,11 +19,11 @@ import sqlrec.compiler.ProgramCompiler;
 import sqlrec.parser.event.EventIndex;
 import sqlrec.parser.statement.Statement;
 import sqlrec.parser.statement.TableName;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Definitions;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ShownSql;
 import sqlrec.runtime.generation.Generation;
-import sqlrec.runtime.generation.ShownSql;
 
 /** Answers {@code SHOW} and {@code DESCRIBE}. */
 record Inquiry(Generation generation, String database, CacheTables cacheTables) {

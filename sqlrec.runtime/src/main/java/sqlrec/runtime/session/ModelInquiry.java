@@ -17,10 +17,10 @@ import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.parser.statement.Name;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Entry;
+import sqlrec.runtime.definition.ModelEntries;
 import sqlrec.runtime.generation.Generation;
-import sqlrec.runtime.generation.ModelEntries;
 
 /** Answers {@code DESCRIBE} for models, checkpoints and services, with secrets masked. */
 final class ModelInquiry {

@@ -7,7 +7,7 @@ import sqlrec.api.table.Field;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
-import sqlrec.runtime.generation.DdlText;
+import sqlrec.runtime.definition.DdlText;
 
 /** The small tables that statements answer with. */
 final class Results {

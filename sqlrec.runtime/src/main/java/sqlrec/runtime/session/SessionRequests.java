@@ -1,6 +1,5 @@
 package sqlrec.runtime.session;
 
-
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

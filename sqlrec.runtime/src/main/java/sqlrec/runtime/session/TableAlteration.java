@@ -14,10 +14,10 @@ import sqlrec.api.engine.Caller;
 import sqlrec.api.engine.Role;
 import sqlrec.parser.outline.OptionChange;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.DdlText;
-import sqlrec.runtime.generation.Definitions;
-import sqlrec.runtime.generation.Edit;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.DdlText;
+import sqlrec.runtime.definition.Definitions;
+import sqlrec.runtime.definition.Edit;
+import sqlrec.runtime.definition.Entry;
 import sqlrec.runtime.generation.Generation;
 import sqlrec.runtime.table.TableHandle;
 

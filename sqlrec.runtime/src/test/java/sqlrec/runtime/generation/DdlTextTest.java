@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import sqlrec.runtime.definition.DdlText;
 
 class DdlTextTest {
   @ParameterizedTest

@@ -16,7 +16,7 @@ import sqlrec.api.dialect.Dialect;
 import sqlrec.parser.DefaultDialect;
 import sqlrec.parser.flink.StockFlinkParser;
 import sqlrec.parser.statement.Statement;
-import sqlrec.runtime.generation.Entry;
+import sqlrec.runtime.definition.Entry;
 
 /** Tables as the engine and other programs hand them to a metastore. */
 final class Tables {

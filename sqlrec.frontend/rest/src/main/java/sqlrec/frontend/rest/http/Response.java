@@ -2,8 +2,8 @@ package sqlrec.frontend.rest.http;
 
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import sqlrec.codec.json.Json;
 
 /**
@@ -38,7 +38,8 @@ public record Response(
     if (headers.isEmpty()) {
       return new Response(status, contentType, body, Map.of(header, value));
     }
-    Map<CharSequence, String> more = new HashMap<>(headers);
+    Map<CharSequence, String> more = new TreeMap<>(CharSequence::compare);
+    more.putAll(headers);
     more.put(header, value);
     return new Response(status, contentType, body, more);
   }
