@@ -4,7 +4,7 @@
 
   <groupId>sqlrec</groupId>
   <artifactId>sqlrec</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>A recommendation engine written in SQL</description>
 

@@ -4,7 +4,7 @@
   <parent>
     <groupId>sqlrec</groupId>
     <artifactId>sqlrec</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
