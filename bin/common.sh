@@ -91,6 +91,17 @@ require_milvus() {
   PATH=$PATH:$tools/milvus/bin
 }
 
+# copy_sources FOLDER PATH...: in a clone, only what git tracks, since data may lie beside an example.
+copy_sources() {
+  local folder=$1
+  shift
+  if git -C "$root" ls-files --error-unmatch "$@" >/dev/null 2>&1; then
+    git -C "$root" ls-files -z "$@" | tar -C "$root" --null -T - -cf - | tar -C "$folder" -xf -
+  else
+    cp -R "${@/#/$root/}" "$folder"
+  fi
+}
+
 # Folders count as sources too, so that a deleted file is noticed.
 build_is_stale() {
   [[ -e $build_stamp ]] || return 0
