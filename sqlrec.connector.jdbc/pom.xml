@@ -19,6 +19,10 @@
       <artifactId>sqlrec.codec</artifactId>
     </dependency>
     <dependency>
+      <groupId>sqlrec</groupId>
+      <artifactId>sqlrec.lib.netty</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
@@ -38,6 +42,26 @@
       <artifactId>checker-qual</artifactId>
       <version>3.55.1</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-pg-client</artifactId>
+      <version>5.2.3</version>
+      <exclusions>
+        <!-- Netty comes from the shared bundle, and JSON is read as text. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>tools.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>sqlrec.lib.netty</artifactId>
-  <description>Netty for HTTP and Redis, with the event loops that they share</description>
+  <description>Netty for HTTP, Redis and PostgreSQL, with the event loops that they share</description>
 
   <properties>
     <library>netty</library>
@@ -23,6 +23,12 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- Vert.x cannot load its client without it. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler-proxy</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import sqlrec.api.Settings;
 import sqlrec.api.SqlText;
@@ -77,12 +78,16 @@ public final class EmbeddedEngine implements AutoCloseable {
   }
 
   public Table call(String api, Table... inputs) throws InterruptedException {
-    CompletableFuture<ApiRequest.Result> result =
-        engine.request(api).run(List.of(inputs), Map.of(), Map.of(), loop::add);
+    CompletableFuture<ApiRequest.Result> result = start(api, loop::add, inputs);
     while (!result.isDone()) {
       loop.take().run();
     }
     return result.join().table();
+  }
+
+  /** For a caller that is on a loop of its own. */
+  public CompletableFuture<ApiRequest.Result> start(String api, Executor own, Table... inputs) {
+    return engine.request(api).run(List.of(inputs), Map.of(), Map.of(), own);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package sqlrec.api.connector;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -20,6 +22,15 @@ public interface SqlTable extends FilteredScan {
    *     compute it. No batch has been handed over then.
    */
   boolean query(SqlQuery.Request request, Consumer<Table> batches);
+
+  /**
+   * Gives all rows of a query that is small and quick, with no thread waiting for them. It is tried
+   * before {@link #query}, on network threads, so it must never block. The future ends within a
+   * fraction of a second, and is empty for whatever is left to {@link #query}, failures included.
+   */
+  default CompletableFuture<Optional<Table>> queryBriefly(SqlQuery.Request request) {
+    return CompletableFuture.completedFuture(Optional.empty());
+  }
 
   /** What {@link #query} would send, and where. It may block. */
   Route explain(SqlQuery.Request request);

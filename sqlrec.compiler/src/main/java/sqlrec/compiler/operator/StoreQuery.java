@@ -3,6 +3,7 @@ package sqlrec.compiler.operator;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.SqlQuery;
 import sqlrec.api.table.Schema;
+import sqlrec.api.table.Table;
 import sqlrec.compiler.query.TableAccess;
 
 /**
@@ -10,7 +11,12 @@ import sqlrec.compiler.query.TableAccess;
  * fetch}. If the database declines, the engine's own plan gives the same rows.
  */
 public record StoreQuery(
-    StoreRequest request, Narrowing output, long offset, long fetch, Operator own)
+    StoreRequest request,
+    Narrowing output,
+    long offset,
+    long fetch,
+    BriefAttempt brief,
+    Operator own)
     implements Operator {
   @Override
   public Schema schema() {
@@ -19,7 +25,6 @@ public record StoreQuery(
 
   @Override
   public void stream(QueryRun run, Sink sink) {
-    run.context().beforeBlocking();
     SqlQuery.Request bound;
     try {
       bound = request.boundIn(run);
@@ -28,7 +33,7 @@ public record StoreQuery(
       own.stream(run, sink);
       return;
     }
-    Sent sent = new Sent(request.tables().getFirst(), bound, output);
+    Sent sent = new Sent(request.tables().getFirst(), bound, output, brief);
     new Limit(sent, offset, fetch).stream(run, sink);
     if (sent.isDeclined) {
       own.stream(run, sink);
@@ -40,9 +45,11 @@ public record StoreQuery(
     private final TableAccess table;
     private final SqlQuery.Request request;
     private final Narrowing output;
+    private final BriefAttempt brief;
     private boolean isDeclined;
 
-    Sent(TableAccess table, SqlQuery.Request request, Narrowing output) {
+    Sent(TableAccess table, SqlQuery.Request request, Narrowing output, BriefAttempt brief) {
+      this.brief = brief;
       this.table = table;
       this.request = request;
       this.output = output;
@@ -55,6 +62,14 @@ public record StoreQuery(
 
     @Override
     public void stream(QueryRun run, Sink sink) {
+      Table all = brief.rows(run, table, request);
+      if (all != null) {
+        if (all.rowCount() > 0) {
+          StoredScan.feed(run, output, sink, batches -> batches.accept(all));
+        }
+        return;
+      }
+      run.context().beforeBlocking();
       run.context().noteSearch();
       StoredScan.feed(run, output, sink, batches -> isDeclined = !table.query(request, batches));
     }

@@ -39,6 +39,7 @@ import sqlrec.compiler.analysis.Types;
 import sqlrec.compiler.expression.Constant;
 import sqlrec.compiler.expression.KernelCompiler;
 import sqlrec.compiler.operator.Batches;
+import sqlrec.compiler.operator.BriefAttempt;
 import sqlrec.compiler.operator.Kernel;
 import sqlrec.compiler.operator.Narrowing;
 import sqlrec.compiler.operator.Operator;
@@ -112,6 +113,7 @@ final class StorePlanner {
         new Narrowing(scan.schema(), Batches.range(needed.cardinality())),
         0,
         Planner.ALL_ROWS,
+        new BriefAttempt(planner.state.newCell()),
         scan);
   }
 
@@ -318,6 +320,7 @@ final class StorePlanner {
               Planner.narrow(rel, written.fields, needed),
               written.offset,
               written.fetch,
+              new BriefAttempt(planner.state.newCell()),
               own.operator());
         });
   }

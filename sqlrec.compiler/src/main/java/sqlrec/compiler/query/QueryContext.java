@@ -24,6 +24,16 @@ public interface QueryContext extends FunctionContext {
    */
   void beforeBlocking();
 
+  /** Whether the query is on a thread that may not block. */
+  default boolean isOnLoop() {
+    return false;
+  }
+
+  /** Throws, to start the query again once a read has ended. Only for one that is on its loop. */
+  default void startAgainAfter(CompletableFuture<?> read) {
+    throw new IllegalStateException("the query is on no loop");
+  }
+
   /** Whether a join may take this failure of a read by a non-key column as no match. */
   boolean toleratesJoinFailure(SqlRecException failure);
 

@@ -1,6 +1,7 @@
 package sqlrec.compiler.query;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -69,6 +70,11 @@ public interface TableAccess {
   /** As {@link SqlTable#query}. */
   default boolean query(SqlQuery.Request request, Consumer<Table> batches) {
     return false;
+  }
+
+  /** As {@link SqlTable#queryBriefly}, but it never fails. */
+  default CompletableFuture<Optional<Table>> queryBriefly(SqlQuery.Request request) {
+    return CompletableFuture.completedFuture(Optional.empty());
   }
 
   /** Asks {@link #sql} for a route, and masks its secrets in the answer. */

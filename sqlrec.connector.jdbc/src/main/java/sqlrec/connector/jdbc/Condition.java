@@ -6,23 +6,26 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The text of a {@code WHERE} clause. Every value in it is a bound parameter. */
 record Condition(String sql, List<Parameter> parameters) {
   static final Condition TRUE = new Condition("1 = 1", List.of());
   static final Condition FALSE = new Condition("1 = 0", List.of());
 
-  @FunctionalInterface
-  interface Parameter {
-    void bind(PreparedStatement statement, int index) throws SQLException;
-
-    static Parameter of(RemoteColumn column, Object value) {
-      return (statement, index) -> column.bind(statement, index, value);
+  /** A value as the driver takes it, and the column that it is tested against, if any. */
+  record Parameter(@Nullable RemoteColumn column, @Nullable Object value) {
+    void bind(PreparedStatement statement, int index) throws SQLException {
+      if (column == null) {
+        statement.setObject(index, value);
+      } else {
+        column.bind(statement, index, value);
+      }
     }
   }
 
   static Condition of(String sql, RemoteColumn column, Object value) {
-    return new Condition(sql, List.of(Parameter.of(column, value)));
+    return new Condition(sql, List.of(new Parameter(column, value)));
   }
 
   /** The column equals one of the cells, as the database sees it. */
@@ -31,7 +34,7 @@ record Condition(String sql, List<Parameter> parameters) {
     for (Object cell : cells) {
       Object value = column.sought(cell);
       if (value != null) {
-        parameters.add(Parameter.of(column, value));
+        parameters.add(new Parameter(column, value));
       }
     }
     if (parameters.isEmpty()) {

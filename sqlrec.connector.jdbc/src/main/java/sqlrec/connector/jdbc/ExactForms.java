@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.DataType;
-import sqlrec.api.table.Values;
 
 /** Writes columns and values so that a database compares them just as the engine would. */
 final class ExactForms {
@@ -83,30 +82,7 @@ final class ExactForms {
           case Number number when type.kind().isInteger() -> number.longValue();
           default -> RemoteColumn.plain(cell, type);
         };
-    return (statement, index) -> statement.setObject(index, value);
-  }
-
-  /** Reads what the database has computed from exact forms. */
-  static ResultRows.Cells reader(Flavor flavor, DataType type) {
-    return switch (type.kind()) {
-      case VARCHAR ->
-          flavor == Flavor.POSTGRES
-              ? (cells, row, column) -> cells.add(row.getString(column))
-              : (cells, row, column) -> {
-                byte[] text = row.getBytes(column);
-                cells.add(text == null ? null : new String(text, UTF_8));
-              };
-      case BOOLEAN -> converting(StoredType.BOOLEAN, type);
-      case DECIMAL -> converting(StoredType.DECIMAL, type);
-      case FLOAT, DOUBLE -> converting(StoredType.DOUBLE, type);
-      case DATE -> converting(StoredType.DATE, type);
-      case TIMESTAMP -> converting(StoredType.TIMESTAMP, type);
-      default -> converting(StoredType.INTEGER, type);
-    };
-  }
-
-  private static ResultRows.Cells converting(StoredType from, DataType to) {
-    return (cells, row, column) -> cells.add(Values.convert(from.read(row, column), to));
+    return new Condition.Parameter(null, value);
   }
 
   private static boolean isHeld(Flavor flavor, DataType type, Object cell) {

@@ -1,6 +1,7 @@
 package sqlrec.connector.jdbc;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,6 +27,8 @@ import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.engine.Site;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
+import sqlrec.connector.jdbc.lane.Lane;
+import sqlrec.connector.jdbc.lane.Lanes;
 
 /** One table in one database. */
 final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
@@ -37,6 +40,10 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
   private final SharedClients<PoolOptions, Pool>.Share pool;
   private final Site site;
   private final ResultLengths lengths = new ResultLengths();
+  private final BriefReads brief = new BriefReads();
+
+  /** The pool's, if it has any. They are known once the table has been described. */
+  private volatile @Nullable Lanes lanes;
 
   /** Read on first use, and again after a failure in case the table was altered. */
   private volatile @Nullable RemoteTable described;
@@ -104,6 +111,38 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
   }
 
   @Override
+  public CompletableFuture<KeyedRows> lookup(Column keys) {
+    return lookup(keys, super::lookup);
+  }
+
+  /** Down the caller's lane if it can, and otherwise in the way that is given. */
+  CompletableFuture<KeyedRows> lookup(
+      Column keys, Function<Column, CompletableFuture<KeyedRows>> inPool) {
+    RemoteTable table = described;
+    Lane lane = keys.size() > BriefReads.MOST_VALUES ? null : lane();
+    CompletableFuture<Optional<Table>> sent =
+        table == null || lane == null
+            ? null
+            : brief.read(lane, byKeys(table, keys, 0, keys.size()), rowsOf(table));
+    return sent == null
+        ? inPool.apply(keys)
+        : sent.thenCompose(
+            rows ->
+                rows.isEmpty()
+                    ? inPool.apply(keys)
+                    : completedFuture(KeyedRows.group(keys, rows.get(), definition.keyColumn())));
+  }
+
+  @Override
+  public CompletableFuture<Optional<Table>> queryBriefly(SqlQuery.Request request) {
+    Lane lane = lane();
+    SentQuery query = lane == null ? null : sentIfDescribed(request);
+    CompletableFuture<Optional<Table>> sent =
+        lane == null || query == null ? null : brief.read(lane, query.query(), query.rows());
+    return sent == null ? completedFuture(Optional.empty()) : sent;
+  }
+
+  @Override
   public Route explainLookup(List<Object> keys) {
     RemoteTable table = pool.client().read(describing((_, remote) -> remote));
     RemoteColumn key = table.columns().get(definition.keyColumn());
@@ -164,7 +203,7 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
     return pool.client().stream(
         connection -> {
           try {
-            return sent(request, connection).run(connection, lengths, batches);
+            return stream(connection, sent(request, connection), batches);
           } catch (SQLException e) {
             request.tables().forEach(table -> ((JdbcTable) table).described = null);
             if (Declined.isGround(e, options.flavor())) {
@@ -173,6 +212,38 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
             throw e;
           }
         });
+  }
+
+  private Table stream(Connection connection, SentQuery sent, Consumer<Table> batches)
+      throws SQLException {
+    Query query = sent.query();
+    long start = System.nanoTime();
+    boolean[] isLong = {false};
+    Table last =
+        sent.rows().stream(connection, query, lengths, batches.andThen(_ -> isLong[0] = true));
+    brief.note(query, start, isLong[0] ? ResultRows.BATCH_ROWS : last.rowCount());
+    return last;
+  }
+
+  private @Nullable Lane lane() {
+    Lanes known = lanes;
+    return known == null ? null : known.current();
+  }
+
+  private static @Nullable SentQuery sentIfDescribed(SqlQuery.Request request) {
+    List<RemoteTable> tables = new ArrayList<>(request.tables().size());
+    for (SqlTable table : request.tables()) {
+      RemoteTable known = ((JdbcTable) table).described;
+      if (known == null) {
+        return null;
+      }
+      tables.add(known);
+    }
+    try {
+      return new SentQuery(request, tables);
+    } catch (Declined _) {
+      return null;
+    }
   }
 
   private static SentQuery sent(SqlQuery.Request request, Connection connection)
@@ -217,20 +288,26 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
     List<Table> parts = new ArrayList<>();
     for (int start = 0; start < keys.size(); start += most) {
       int end = Math.min(start + most, keys.size());
-      List<Object> cells = new ArrayList<>(end - start);
-      for (int row = start; row < end; row++) {
-        cells.add(requireNonNull(keys.get(row)));
-      }
-      Table rows =
-          rowsOf(table).find(connection, Query.byKeys(table, table.columns().get(key), cells));
-      if (cells.size() == keys.size()) {
+      Query query = byKeys(table, keys, start, end);
+      long began = System.nanoTime();
+      Table rows = rowsOf(table).find(connection, query);
+      if (end - start == keys.size()) {
+        brief.note(query, began, rows.rowCount());
         return rows;
       }
       // Where case is ignored, a row can also answer a key of another query.
-      Column asked = keys.select(IntStream.range(start, end).toArray(), cells.size());
+      Column asked = keys.select(IntStream.range(start, end).toArray(), end - start);
       parts.add(KeyedRows.group(asked, rows, key).rows());
     }
     return Table.concat(definition.schema(), parts);
+  }
+
+  private Query byKeys(RemoteTable table, Column keys, int start, int end) {
+    List<Object> cells = new ArrayList<>(end - start);
+    for (int row = start; row < end; row++) {
+      cells.add(requireNonNull(keys.get(row)));
+    }
+    return Query.byKeys(table, table.columns().get(definition.keyColumn()), cells);
   }
 
   private ResultRows rowsOf(RemoteTable table) {
@@ -256,6 +333,7 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
               RemoteTable.describe(
                   connection, options.flavor(), schemaName, name, definition.schema());
           described = table;
+          lanes = pool.client().lanes();
         }
         return work.on(connection, table);
       } catch (SQLException e) {

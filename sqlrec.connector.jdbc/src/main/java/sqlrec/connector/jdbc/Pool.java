@@ -7,12 +7,19 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.connector.jdbc.lane.Lanes;
+import sqlrec.connector.jdbc.lane.Login;
+import sqlrec.connector.jdbc.lane.SharedVertx;
 
 /** The connections to one database. Making it connects once, so that a mistake shows at once. */
 final class Pool implements AutoCloseable {
@@ -31,6 +38,7 @@ final class Pool implements AutoCloseable {
   private final Flavor flavor;
   private final HikariDataSource connections;
   private final ScanTurns scans;
+  private final @Nullable Lanes lanes;
   private final Redial redial = new Redial();
 
   /** It warns of a URL that it cannot parse by printing it, password and all. */
@@ -41,7 +49,7 @@ final class Pool implements AutoCloseable {
     T on(Connection connection) throws SQLException;
   }
 
-  Pool(PoolOptions options) {
+  Pool(PoolOptions options, SharedVertx vertx) {
     this.options = options;
     this.flavor = options.flavor();
     postgresParser.setLevel(Level.SEVERE);
@@ -62,6 +70,11 @@ final class Pool implements AutoCloseable {
     } catch (SQLException | RuntimeException | LinkageError e) {
       throw failure("cannot connect to ", e.getCause() instanceof SQLException cause ? cause : e);
     }
+    lanes = flavor == Flavor.POSTGRES && options.lanes() > 0 ? lanesOn(vertx) : null;
+  }
+
+  @Nullable Lanes lanes() {
+    return lanes;
   }
 
   Flavor flavor() {
@@ -110,6 +123,20 @@ final class Pool implements AutoCloseable {
   public void close() {
     redial.stop();
     connections.close();
+    if (lanes != null) {
+      lanes.close();
+    }
+  }
+
+  private @Nullable Lanes lanesOn(SharedVertx vertx) {
+    Login login = new Login(options.url(), options.properties());
+    Optional<String> obstacle = login.obstacle();
+    if (obstacle.isPresent()) {
+      LoggerFactory.getLogger(Pool.class).info("{} gets no lanes: {}", options, obstacle.get());
+      return null;
+    }
+    Duration lifetime = Duration.ofMillis(connections.getMaxLifetime());
+    return new Lanes(options.toString(), login, options.lanes(), lifetime, vertx);
   }
 
   /** The pool knows a dead connection only by a few SQL states, and never tests a busy one. */

@@ -21,6 +21,7 @@ import sqlrec.api.connector.TableDefinition;
  * @param installedDriver null where a bundled one serves
  * @param properties for the driver, with the credentials
  * @param limits those of {@link #LIMITS} that are not 0
+ * @param lanes the most connections that event loops may have besides
  * @param shard its number, or -1. A merge keeps a connection to every shard, so they share no pool.
  */
 record PoolOptions(
@@ -28,6 +29,7 @@ record PoolOptions(
     @Nullable Driver installedDriver,
     Map<String, String> properties,
     Map<String, Integer> limits,
+    int lanes,
     String poolName,
     int shard) {
   static final List<String> LIMITS =
@@ -41,6 +43,7 @@ record PoolOptions(
           "keepalive-time");
 
   private static final String POOL = "connection.pool.";
+  private static final int USUAL_LANES = 8;
   private static final String PROPERTIES = "jdbc.properties.";
   private static final Pattern URL = Pattern.compile("(?s)jdbc:[\\w-]+:.+");
   private static final String HARMLESS_PROPERTY =
@@ -71,6 +74,7 @@ record PoolOptions(
     names.add(PROPERTIES + "*");
     names.add("shard.*");
     names.add(POOL + "pool-name");
+    names.add(POOL + "lanes");
     LIMITS.forEach(limit -> names.add(POOL + limit));
     return names;
   }
@@ -113,17 +117,20 @@ record PoolOptions(
         limits.put(name, limit);
       }
     }
+    // A stated size stays the limit of all connections.
+    int lanes = limits.containsKey("size") ? 0 : USUAL_LANES;
     return new PoolOptions(
         url,
         Drivers.installedFor(url, options.getOrDefault("driver", ""), context),
         Map.copyOf(properties),
         Map.copyOf(limits),
+        definition.option(Setting.number(POOL + "lanes", lanes, 0, Integer.MAX_VALUE, "lanes")),
         options.getOrDefault(POOL + "pool-name", ""),
         -1);
   }
 
   PoolOptions ofShard(int number) {
-    return new PoolOptions(url, installedDriver, properties, limits, poolName, number);
+    return new PoolOptions(url, installedDriver, properties, limits, lanes, poolName, number);
   }
 
   boolean isOfShard() {

@@ -81,6 +81,13 @@ record RemoteColumn(
     }
   }
 
+  @Override
+  public @Nullable Object cellOf(@Nullable Object value) {
+    return value instanceof List
+        ? Values.convert(value, declared())
+        : convert(value, stored, declared());
+  }
+
   /** A cell as the driver takes it for this column. */
   @Nullable Object parameter(@Nullable Object cell) {
     try {
@@ -185,7 +192,10 @@ record RemoteColumn(
       Array array = row.getArray(column);
       return array == null ? null : Values.convert(elements(array, to.element()), to);
     }
-    Object value = from.read(row, column);
+    return convert(from.read(row, column), from, to);
+  }
+
+  private static @Nullable Object convert(@Nullable Object value, StoredType from, DataType to) {
     return value instanceof String text && !to.parts().isEmpty()
         ? Json.parse(text, to)
         : Values.convert(value, from.natural(), to);

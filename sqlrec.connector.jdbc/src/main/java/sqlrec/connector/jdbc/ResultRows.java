@@ -19,9 +19,13 @@ record ResultRows(Schema schema, List<? extends Cells> columns, RemoteTable tabl
   static final int BATCH_ROWS = 2000;
 
   /** Reads one column of a result. */
-  @FunctionalInterface
-  interface Cells {
+  sealed interface Cells permits RemoteColumn, ComputedColumn {
+    StoredType stored();
+
     void readInto(ColumnBuilder cells, ResultSet row, int column) throws SQLException;
+
+    /** The cell for a value of the stored type's natural one, or for an array's elements. */
+    @Nullable Object cellOf(@Nullable Object value);
   }
 
   /** All rows of a lookup. */

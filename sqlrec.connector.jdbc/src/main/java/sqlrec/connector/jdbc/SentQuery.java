@@ -1,11 +1,8 @@
 package sqlrec.connector.jdbc;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,7 +10,6 @@ import sqlrec.api.connector.Filter;
 import sqlrec.api.connector.SqlQuery;
 import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
-import sqlrec.api.table.Table;
 import sqlrec.api.table.TypeKind;
 
 /** The engine's query as one database gets it, with that database's tables and the values in it. */
@@ -41,19 +37,20 @@ final class SentQuery {
     return sql;
   }
 
-  /** Hands over each full batch, and returns the rest. */
-  Table run(Connection connection, ResultLengths lengths, Consumer<Table> batches)
-      throws SQLException {
+  Query query() {
+    return new Query(sql, new Condition(sql, parameters));
+  }
+
+  ResultRows rows() {
     Schema schema = request.query().schema();
     List<ResultRows.Cells> columns = new ArrayList<>(schema.size());
     for (SqlQuery.Origin origin : request.query().origins()) {
       columns.add(
           origin == null
-              ? ExactForms.reader(flavor, schema.type(columns.size()))
+              ? new ComputedColumn(flavor, schema.type(columns.size()))
               : tables.get(origin.read()).columns().get(origin.column()));
     }
-    return new ResultRows(schema, columns, tables.getFirst())
-        .stream(connection, new Query(sql, new Condition(sql, parameters)), lengths, batches);
+    return new ResultRows(schema, columns, tables.getFirst());
   }
 
   private String filled(String text) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -60,7 +61,7 @@ final class ShardedTable extends BlockingTable implements SqlTable, RowEstimate 
     int key = definition.keyColumn();
     if (key == router.keyColumn() && keys.size() == 1) {
       // On this table's threads and not the shard's, so that fewer take turns and they stay warm.
-      return super.lookup(keys);
+      return shards.get(router.shardOf(keys, 0)).table().lookup(keys, super::lookup);
     }
     List<CompletableFuture<KeyedRows>> answers = new ArrayList<>();
     if (key == router.keyColumn()) {
@@ -101,6 +102,14 @@ final class ShardedTable extends BlockingTable implements SqlTable, RowEstimate 
             new ShardReads(route(request), request.query().order())
                 .run((shard, own) -> shard.table().queryInTurn(on(shard, request), own), rows),
         batches);
+  }
+
+  @Override
+  public CompletableFuture<Optional<Table>> queryBriefly(SqlQuery.Request request) {
+    List<Shard> route = route(request);
+    return route.size() == 1
+        ? route.getFirst().table().queryBriefly(on(route.getFirst(), request))
+        : CompletableFuture.completedFuture(Optional.empty());
   }
 
   @Override

@@ -103,9 +103,11 @@ enum StoredType {
           case ZONED_TIMESTAMP -> row.getObject(column, OffsetDateTime.class);
           case TEXT, PADDED_TEXT, UUID, ARRAY, OTHER -> row.getString(column);
         };
-    if (value == null || row.wasNull()) {
-      return null;
-    }
+    return value == null || row.wasNull() ? null : plainOf(value);
+  }
+
+  /** What a client has read, as a value of the {@link #natural} type. */
+  static Object plainOf(Object value) {
     return switch (value) {
       case byte[] bytes -> ByteBuffer.wrap(bytes);
       case LocalDate date -> Math.toIntExact(date.toEpochDay());

@@ -39,8 +39,12 @@ final class StepContext implements ServiceContext {
   static final class LeaveLoop extends Error {
     private static final long serialVersionUID = 1;
 
-    private LeaveLoop() {
+    /** If there is one, the work may instead start again on the loop once this has ended. */
+    final transient @Nullable CompletableFuture<?> awaited;
+
+    private LeaveLoop(@Nullable CompletableFuture<?> awaited) {
       super(null, null, false, false);
+      this.awaited = awaited;
     }
   }
 
@@ -102,7 +106,7 @@ final class StepContext implements ServiceContext {
   public void charge(int rows) {
     awaitTurn();
     if (onLoop && !invocation.request.spend(rows)) {
-      throw new LeaveLoop();
+      throw new LeaveLoop(null);
     }
   }
 
@@ -120,8 +124,18 @@ final class StepContext implements ServiceContext {
   public void beforeBlocking() {
     if (onLoop) {
       isHeavy = false;
-      throw new LeaveLoop();
+      throw new LeaveLoop(null);
     }
+  }
+
+  @Override
+  public boolean isOnLoop() {
+    return onLoop;
+  }
+
+  @Override
+  public void startAgainAfter(CompletableFuture<?> read) {
+    throw new LeaveLoop(read);
   }
 
   @Override
@@ -162,7 +176,7 @@ final class StepContext implements ServiceContext {
       long now = System.nanoTime();
       loopDeadline = loopDeadline == 0 ? now + LONGEST_ON_LOOP_NANOS : loopDeadline;
       if (now - loopDeadline > 0) {
-        throw new LeaveLoop();
+        throw new LeaveLoop(null);
       }
     }
   }

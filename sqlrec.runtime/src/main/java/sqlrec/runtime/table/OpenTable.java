@@ -4,6 +4,7 @@ import java.sql.Driver;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
@@ -379,6 +380,11 @@ final class OpenTable implements TableHandle {
     boolean[] isAnswered = {false};
     scans.run(counted -> isAnswered[0] = ((SqlTable) store).query(request, counted), batches);
     return isAnswered[0];
+  }
+
+  @Override
+  public CompletableFuture<Optional<Table>> queryBriefly(SqlQuery.Request request) {
+    return scans.briefly(() -> ((SqlTable) store).queryBriefly(request));
   }
 
   @Override

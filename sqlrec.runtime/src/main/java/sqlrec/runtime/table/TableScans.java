@@ -1,7 +1,9 @@
 package sqlrec.runtime.table;
 
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.meter.Meters;
 import sqlrec.api.table.Table;
@@ -46,6 +48,27 @@ final class TableScans {
       throw readersFailure.get();
     }
     size.record((double) reader.rows);
+  }
+
+  /** A failure counts as no answer: the scan that follows meets it again, and reports it. */
+  CompletableFuture<Optional<Table>> briefly(Supplier<CompletableFuture<Optional<Table>>> query) {
+    long start = System.nanoTime();
+    CompletableFuture<Optional<Table>> answer;
+    try {
+      answer = query.get();
+    } catch (RuntimeException failure) {
+      answer = CompletableFuture.failedFuture(failure);
+    }
+    return answer.handle(
+        (rows, failure) -> {
+          if (failure != null || rows.isEmpty()) {
+            return Optional.empty();
+          }
+          dependency.heard();
+          time.record(start, true);
+          size.record(rows.get().rowCount());
+          return rows;
+        });
   }
 
   private final class Reader {

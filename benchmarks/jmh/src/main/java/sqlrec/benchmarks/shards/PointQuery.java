@@ -7,10 +7,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import sqlrec.api.table.DataType;
@@ -19,14 +22,15 @@ import sqlrec.api.table.Schema;
 import sqlrec.api.table.TableBuilder;
 import sqlrec.benchmarks.EmbeddedEngine;
 import sqlrec.connector.jdbc.JdbcConnector;
+import sqlrec.lib.netty.EventLoops;
 
 /**
  * One row by its shard key: through an API, on bare JDBC, and through ShardingSphere-JDBC, whose
  * jars are in the folder that the argument names. They take turns.
  *
  * <p>Bare JDBC has one open connection and one prepared statement for each shard, no pool and no
- * timeout, and blocks its caller. A request's loop may not block, so the same calls are also timed
- * on another thread: no blocking driver can cost the engine less than that.
+ * timeout. It and ShardingSphere are timed on a thread that they block. The API is timed on one of
+ * the server's event loops, as REST calls it.
  */
 public final class PointQuery {
   private static final int ROWS = 100_000;
@@ -47,20 +51,25 @@ public final class PointQuery {
 
   /** Gives the title of an item. */
   @FunctionalInterface
-  private interface Contender {
-    Object find(long id) throws Exception;
+  private interface Finder {
+    CompletableFuture<String> find(long id);
   }
+
+  private record Contender(String name, Executor thread, Finder finder) {}
 
   public static void main(String[] arguments) throws Exception {
     try (Shards shards = new Shards(ROWS, "PRIMARY KEY");
+        EventLoops loops = new EventLoops();
         EmbeddedEngine engine =
             new EmbeddedEngine(
                 shards.createTable("keyed", true)
                     + shards.createTable("keyless", false)
+                    + shards.createTable("pooled", true, "'connection.pool.lanes' = '0'")
                     + API.formatted("keyed")
-                    + API.formatted("keyless"),
+                    + API.formatted("keyless")
+                    + API.formatted("pooled"),
                 List.of(new JdbcConnector()));
-        ExecutorService apart = Executors.newSingleThreadExecutor();
+        ExecutorService blocked = Executors.newSingleThreadExecutor();
         Connection sphere = ShardingSphere.connect(Path.of(arguments[0]), shards)) {
       // The connections end with the server.
       List<PreparedStatement> bare = new ArrayList<>();
@@ -68,14 +77,16 @@ public final class PointQuery {
         bare.add(shards.connect(shard).prepareStatement(SELECT));
       }
       PreparedStatement routed = sphere.prepareStatement(SELECT);
-      Map<String, Contender> contenders = new LinkedHashMap<>();
-      Contender direct = id -> title(bare.get((int) (id % Shards.COUNT)), id);
-      contenders.put("bare JDBC", direct);
-      contenders.put(
-          "bare JDBC on another thread", id -> apart.submit(() -> direct.find(id)).get());
-      contenders.put("SQLRec, by primary key", id -> title(engine, "keyed", id));
-      contenders.put("SQLRec, by shard key alone", id -> title(engine, "keyless", id));
-      contenders.put("ShardingSphere-JDBC", id -> title(routed, id));
+      Executor loop = loops.group().next();
+      List<Contender> contenders =
+          List.of(
+              new Contender(
+                  "bare JDBC", blocked, id -> title(bare.get((int) (id % Shards.COUNT)), id)),
+              new Contender("SQLRec, by primary key", loop, id -> title(engine, "keyed", loop, id)),
+              new Contender(
+                  "SQLRec, by shard key alone", loop, id -> title(engine, "keyless", loop, id)),
+              new Contender("SQLRec, with no lanes", loop, id -> title(engine, "pooled", loop, id)),
+              new Contender("ShardingSphere-JDBC", blocked, id -> title(routed, id)));
       var _ = medians(contenders, WARM_UP);
       Map<String, Double> medians = medians(contenders, MEASURED);
       medians.forEach(
@@ -86,22 +97,22 @@ public final class PointQuery {
     }
   }
 
-  private static Map<String, Double> medians(Map<String, Contender> contenders, Duration length)
-      throws Exception {
+  private static Map<String, Double> medians(List<Contender> contenders, Duration length) {
     Random random = new Random(1);
     Map<String, List<Long>> times = new LinkedHashMap<>();
+    contenders.forEach(contender -> times.put(contender.name(), new ArrayList<>()));
+    List<Contender> order = new ArrayList<>(contenders);
     for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() - end < 0; ) {
-      for (Map.Entry<String, Contender> contender : contenders.entrySet()) {
-        List<Long> own = times.computeIfAbsent(contender.getKey(), _ -> new ArrayList<>());
+      // Where the scheduler has left the threads depends on who came before.
+      Collections.shuffle(order, random);
+      for (Contender contender : order) {
+        List<Long> own = times.get(contender.name());
+        CompletableFuture<?> turn = CompletableFuture.allOf();
         for (int i = 0; i < QUERIES_PER_TURN; i++) {
           long id = random.nextInt(ROWS);
-          long start = System.nanoTime();
-          Object title = contender.getValue().find(id);
-          own.add(System.nanoTime() - start);
-          if (!title.equals("item-" + id)) {
-            throw new IllegalStateException(contender.getKey() + " gives the wrong row");
-          }
+          turn = turn.thenComposeAsync(_ -> time(contender, id, own), contender.thread());
         }
+        turn.join();
       }
     }
     Map<String, Double> medians = new LinkedHashMap<>();
@@ -111,16 +122,36 @@ public final class PointQuery {
     return medians;
   }
 
-  private static String title(EmbeddedEngine engine, String api, long id)
-      throws InterruptedException {
-    return String.valueOf(
-        engine.call(api, new TableBuilder(IDS, 1).addRow(id).build()).column(2).get(0));
+  private static CompletableFuture<Void> time(Contender contender, long id, List<Long> times) {
+    long start = System.nanoTime();
+    return contender
+        .finder()
+        .find(id)
+        .thenAccept(
+            title -> {
+              times.add(System.nanoTime() - start);
+              if (!title.equals("item-" + id)) {
+                throw new IllegalStateException(contender.name() + " gives the wrong row");
+              }
+            });
   }
 
-  private static String title(PreparedStatement select, long id) throws SQLException {
-    select.setLong(1, id);
-    try (ResultSet row = select.executeQuery()) {
-      return row.next() && row.getLong(1) == id && row.getInt(2) >= 0 ? row.getString(3) : "";
+  private static CompletableFuture<String> title(
+      EmbeddedEngine engine, String api, Executor loop, long id) {
+    return engine
+        .start(api, loop, new TableBuilder(IDS, 1).addRow(id).build())
+        .thenApply(result -> String.valueOf(result.table().column(2).get(0)));
+  }
+
+  private static CompletableFuture<String> title(PreparedStatement select, long id) {
+    try {
+      select.setLong(1, id);
+      try (ResultSet row = select.executeQuery()) {
+        return CompletableFuture.completedFuture(
+            row.next() && row.getLong(1) == id && row.getInt(2) >= 0 ? row.getString(3) : "");
+      }
+    } catch (SQLException e) {
+      return CompletableFuture.failedFuture(e);
     }
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import sqlrec.testkit.server.PostgresDatabase;
 import sqlrec.testkit.server.Servers;
 import sqlrec.testkit.server.TestServer;
@@ -48,17 +49,18 @@ final class Shards implements AutoCloseable {
   }
 
   /** With no row cache, so that every lookup reaches its shard. */
-  String createTable(String name, boolean hasKey) {
+  String createTable(String name, boolean hasKey, String... options) {
     return """
       CREATE TABLE %s (id BIGINT, score INT, title STRING%s)
       WITH ('connector' = 'jdbc', 'table-name' = 'items', 'username' = '%s', 'password' = '%s',
-        'cache-ttl' = '0', 'shard.key' = 'id', 'shard.algorithm' = 'mod', %s);
+        'cache-ttl' = '0', 'shard.key' = 'id', 'shard.algorithm' = 'mod', %s%s);
       """
         .formatted(
             name,
             hasKey ? ", PRIMARY KEY (id) NOT ENFORCED" : "",
             USER,
             PASSWORD,
+            Stream.of(options).map(option -> option + ", ").collect(joining()),
             IntStream.range(0, COUNT)
                 .mapToObj(n -> "'shard.%d.url' = '%s'".formatted(n, urls.get(n)))
                 .collect(joining(", ")));

@@ -1,0 +1,45 @@
+package sqlrec.connector.jdbc.lane;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.LoggerFactory;
+import sqlrec.api.connector.SharedClients;
+
+/** One Vert.x for all of a connector's lanes. It starts with the first, and ends with the last. */
+public final class SharedVertx {
+  private static final int CLOSE_SECONDS = 2;
+
+  private final SharedClients<SharedVertx, Vertx> users =
+      new SharedClients<>(_ -> start(), SharedVertx::stop);
+
+  SharedClients<SharedVertx, Vertx>.Share share() {
+    return users.share(this);
+  }
+
+  private static Vertx start() {
+    return Vertx.vertx(
+        new VertxOptions()
+            // Its sockets must be of the kind that the shared loops take.
+            .setPreferNativeTransport(true)
+            .setEventLoopPoolSize(1)
+            .setInternalBlockingPoolSize(1)
+            .setWorkerPoolSize(1)
+            .setUseDaemonThread(true)
+            .setDisableTCCL(true)
+            .setFileSystemOptions(
+                new FileSystemOptions()
+                    .setFileCachingEnabled(false)
+                    .setClassPathResolvingEnabled(false)));
+  }
+
+  private static void stop(Vertx vertx) {
+    try {
+      vertx.close().await(CLOSE_SECONDS, TimeUnit.SECONDS);
+    } catch (TimeoutException _) {
+      LoggerFactory.getLogger(SharedVertx.class).warn("the lanes to PostgreSQL are slow to close");
+    }
+  }
+}
