@@ -26,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import sqlrec.testkit.server.Certificate;
 import sqlrec.testkit.server.KafkaBroker;
 import sqlrec.testkit.server.MilvusLite;
+import sqlrec.testkit.server.PostgresDatabase;
 import sqlrec.testkit.server.RedisCluster;
 import sqlrec.testkit.server.RedisProcess;
 import sqlrec.testkit.server.Servers;
@@ -81,6 +82,43 @@ class StoresTest {
   void aPostgresTableServesSql() throws Exception {
     try (TestServer store = Servers.postgres()) {
       useDatabase("jdbc:postgresql://" + store.address() + "/postgres");
+    }
+  }
+
+  @Test
+  @Tag("heavy")
+  void lanesToPostgresServeAnApiThroughASwapAndLetTheOldVersionUnload() throws Exception {
+    try (TestServer store = Servers.postgres();
+        Server server = new Server(shell())) {
+      PostgresDatabase database = PostgresDatabase.createIn(store);
+      database.run(REMOTE_TABLE + "; INSERT INTO items VALUES (1, 'tea', 5)");
+      database.run("CREATE ROLE shop LOGIN SUPERUSER PASSWORD 'thé'");
+      server.run(
+          """
+          CREATE TABLE items (id BIGINT, title STRING, heat INT, PRIMARY KEY (id) NOT ENFORCED)
+          WITH ('connector' = 'jdbc', 'url' = 'jdbc:postgresql://%s/%s', 'table-name' = 'items',
+            'username' = 'shop', 'password' = 'thé', 'cache-ttl' = '0');
+          CREATE SQL FUNCTION find;
+          RETURN SELECT title FROM items WHERE id = 1 UNION ALL SELECT title FROM items WHERE heat = 5;
+          CREATE API find WITH find"""
+              .formatted(database.address(), database.name()));
+      String lanes = "SELECT pid FROM pg_stat_activity WHERE query LIKE 'SELECT \"0\"%AS brief%'";
+      Load load =
+          new Load(
+              server.address().resolve("/api/v1/find"),
+              _ -> "{}",
+              answer -> answer.startsWith("{\"data\":[{\"title\":\"tea\"},{\"title\":\"tea\"}]"));
+
+      try (load) {
+        eventually(() -> assertThat(database.run(lanes)).isNotEmpty());
+        List<String> old = database.run(lanes);
+        swap(server, "jdbc");
+        eventually(
+            () -> assertThat(database.run(lanes)).isNotEmpty().doesNotContainAnyElementsOf(old));
+      }
+
+      assertThat(load.faults()).isEmpty();
+      awaitUnloading(server);
     }
   }
 
@@ -270,8 +308,6 @@ class StoresTest {
 
   /** Gives the number of rows, once no request has failed and the old version has unloaded. */
   private long insertThroughASwap(Server server, String connector) throws Exception {
-    String bundle = "sqlrec.connector." + connector;
-    Path jar = Jar.builtIn(bundle).header("Bundle-Version", "9").writeTo(folder.resolve("new.jar"));
     Load load =
         insertLoad(
             server,
@@ -280,17 +316,27 @@ class StoresTest {
                 : "(id) SELECT -id");
     try (load) {
       awaitTraffic(load);
-      assertThat(server.attempt("INSTALL BUNDLE '" + jar + "'")).contains(" is live");
+      swap(server, connector);
       awaitTraffic(load);
     }
     assertThat(load.faults()).isEmpty();
     server.run("DROP API add_item");
+    awaitUnloading(server);
+    return load.sent();
+  }
+
+  private void swap(Server server, String connector) throws Exception {
+    String bundle = "sqlrec.connector." + connector;
+    Path jar = Jar.builtIn(bundle).header("Bundle-Version", "9").writeTo(folder.resolve("new.jar"));
+    assertThat(server.attempt("INSTALL BUNDLE '" + jar + "'")).contains(" is live");
+  }
+
+  private static void awaitUnloading(Server server) {
     eventually(
         () ->
             assertThat(server.select("SHOW BUNDLES"))
                 .filteredOn(row -> !row.contains("\"active\""))
                 .isEmpty());
-    return load.sent();
   }
 
   /** Each request inserts a new row, with a negative id, into {@code items}. */

@@ -34,6 +34,7 @@ import sqlrec.testkit.server.TestServer;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FederationPropertyTest {
   private static final int QUERIES = 250;
+  private static final Map<String, String> VARIABLES = Map.of("word", "a", "user", "4");
   private static final Pattern TABLE = Pattern.compile("\\{([ou]) (\\d)\\}");
 
   /** Each has a collation that is not by code point, and more precision than is declared. */
@@ -57,7 +58,7 @@ class FederationPropertyTest {
     postgres = Servers.postgres();
     mariadb = Servers.mariadb();
     engine = new TestEngine(folder, jdbc);
-    client = engine.connect(Map.of("word", "a", "user", "4"));
+    client = engine.connect(VARIABLES);
     fill("o", 120, (dice, _) -> dice.below(16) - 3);
     fill("u", 14, (_, id) -> id);
     SqlDatabase first = SqlDatabase.inPostgres(postgres);
@@ -106,6 +107,40 @@ class FederationPropertyTest {
   })
   void aJoinAcrossStoresGivesThemToo(String orders, String users) {
     compareAll(queries().filter(query -> query.sql().contains("JOIN")), orders, users);
+  }
+
+  /** The pool has the first calls, and the loop's lane those that it has seen to be brief. */
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "postgres_mod"})
+  void anApiGivesThemOnItsEventLoop(String store) {
+    jdbc.briefAnswers.set(0);
+    for (StoreQueries.Query query : queries().limit(QUERIES / 2).toList()) {
+      List<List<@Nullable Object>> wanted = wanted(query);
+      if (wanted != null) {
+        publish(query.sql().replace("{o}", "o_" + store).replace("{u}", "u_" + store));
+        for (int call = 0; call < 4; call++) {
+          assertThat(comparable(engine.callOnEventLoop("asked", VARIABLES), query.isSorted()))
+              .as(query.sql())
+              .isEqualTo(wanted);
+        }
+      }
+    }
+    assertThat(jdbc.briefAnswers).hasPositiveValue();
+  }
+
+  @Test
+  void aRandomKeyGetsItsOwnRowsThoughTheQueryStartsAgain() {
+    publish(
+        """
+        SELECT picked.usr, COUNT(*) AS n
+        FROM (SELECT id AS usr FROM u_plain WHERE id >= 0 ORDER BY RAND() LIMIT 1) picked
+        JOIN u_postgres u ON u.usr = picked.usr GROUP BY picked.usr""");
+    jdbc.briefAnswers.set(0);
+
+    for (int call = 0; call < 20 || jdbc.briefAnswers.get() == 0; call++) {
+      assertThat(engine.callOnEventLoop("asked", Map.of())).hasSize(1);
+      assertThat(call).isLessThan(100_000);
+    }
   }
 
   /** A query of cache tables alone is joined in the order written. */
@@ -184,16 +219,29 @@ class FederationPropertyTest {
     Assertions.assertAll(queries.map(query -> () -> compare(query, orders, users)));
   }
 
-  /** A query that fails in the engine may not in a store, where fewer rows may reach the fault. */
   private void compare(StoreQueries.Query query, String orders, String users) {
-    List<List<@Nullable Object>> wanted;
+    List<List<@Nullable Object>> wanted = wanted(query);
+    if (wanted != null) {
+      assertThat(rows(query, orders, users)).as(query.sql()).isEqualTo(wanted);
+    }
+  }
+
+  /**
+   * Null if it fails in the engine. It may not in a store, where fewer rows may reach the fault.
+   */
+  private @Nullable List<List<@Nullable Object>> wanted(StoreQueries.Query query) {
     try {
-      wanted = expected.computeIfAbsent(query.sql(), _ -> rows(query, "plain", "plain"));
+      return expected.computeIfAbsent(query.sql(), _ -> rows(query, "plain", "plain"));
     } catch (SqlRecException failure) {
       assertThat(failure.getMessage()).as(query.sql()).containsPattern("convert|overflow");
-      return;
+      return null;
     }
-    assertThat(rows(query, orders, users)).as(query.sql()).isEqualTo(wanted);
+  }
+
+  private void publish(String query) {
+    engine.apply(
+        "CREATE OR REPLACE SQL FUNCTION asked; RETURN %s; CREATE OR REPLACE API asked WITH asked"
+            .formatted(query));
   }
 
   private List<List<@Nullable Object>> rows(StoreQueries.Query query, String orders, String users) {
@@ -202,12 +250,16 @@ class FederationPropertyTest {
   }
 
   private List<List<@Nullable Object>> rows(String sql, boolean isSorted) {
-    List<List<@Nullable Object>> rows;
     try {
-      rows = new ArrayList<>(client.rows(sql));
+      return comparable(client.rows(sql), isSorted);
     } catch (SqlRecException failure) {
       throw failure.within(sql);
     }
+  }
+
+  private static List<List<@Nullable Object>> comparable(
+      List<List<@Nullable Object>> given, boolean isSorted) {
+    List<List<@Nullable Object>> rows = new ArrayList<>(given);
     // The two zeros are equal, so either may stand for a group.
     rows.forEach(
         row ->

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -124,14 +125,23 @@ final class TestEngine implements AutoCloseable {
   /** The rows of an API that takes no input. */
   List<List<@Nullable Object>> call(String api) {
     try (ExecutorService loop = Executors.newSingleThreadExecutor()) {
-      ApiRequest request = request(api);
-      ApiRequest.Result result =
-          CompletableFuture.supplyAsync(
-                  () -> request.run(List.of(), Map.of(), Map.of(), loop), loop)
-              .join()
-              .join();
-      return Client.rowsOf(requireNonNull(result.table()));
+      return call(api, Map.of(), loop);
     }
+  }
+
+  /** The same on a network thread, as REST calls it. */
+  List<List<@Nullable Object>> callOnEventLoop(String api, Map<String, String> variables) {
+    return call(api, variables, loops.group().iterator().next());
+  }
+
+  private List<List<@Nullable Object>> call(
+      String api, Map<String, String> variables, Executor loop) {
+    ApiRequest request = request(api);
+    ApiRequest.Result result =
+        CompletableFuture.supplyAsync(() -> request.run(List.of(), variables, Map.of(), loop), loop)
+            .join()
+            .join();
+    return Client.rowsOf(requireNonNull(result.table()));
   }
 
   ApiRequest request(String api) {

@@ -9,6 +9,7 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
@@ -27,6 +28,9 @@ import sqlrec.connector.jdbc.JdbcConnector;
 /** The {@code jdbc} connector, noting each query that the engine gives it. */
 final class WatchedJdbc implements Connector {
   final List<Sent> sent = new CopyOnWriteArrayList<>();
+
+  /** How many queries were answered on their event loop. They are not among those sent. */
+  final AtomicInteger briefAnswers = new AtomicInteger();
 
   /** The name of a table whose queries fail, as if its store had. */
   volatile String failing = "";
@@ -77,6 +81,10 @@ final class WatchedJdbc implements Connector {
         return switch (method.getName()) {
           case "query" ->
               query(bare((SqlQuery.Request) arguments[0]), (Consumer<Table>) arguments[1]);
+          case "queryBriefly" ->
+              table
+                  .queryBriefly(bare((SqlQuery.Request) arguments[0]))
+                  .whenComplete((rows, _) -> rows.ifPresent(_ -> briefAnswers.incrementAndGet()));
           case "explain" -> table.explain(bare((SqlQuery.Request) arguments[0]));
           default -> method.invoke(table, arguments);
         };

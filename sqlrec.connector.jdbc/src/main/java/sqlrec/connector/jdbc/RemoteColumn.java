@@ -203,6 +203,9 @@ record RemoteColumn(
 
   private List<@Nullable Object> elements(Array array, DataType type) throws SQLException {
     if (type.kind().isNumber() && array.getArray() instanceof Object[] numbers) {
+      if (numbers instanceof Object[][]) {
+        throw new SqlRecException(ErrorCode.BAD_VALUE, "its array has several dimensions");
+      }
       return Arrays.asList(numbers);
     }
     StoredType from = StoredType.of(flavor, array.getBaseType(), array.getBaseTypeName());

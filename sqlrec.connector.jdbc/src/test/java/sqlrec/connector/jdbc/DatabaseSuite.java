@@ -72,7 +72,7 @@ abstract class DatabaseSuite extends ConnectorSuite {
   /** HSQLDB's driver stands for one in a jar of its own. */
   @Override
   protected List<String> importedPackages() {
-    return List.of("sqlrec.api", "sqlrec.codec", "org.slf4j", "org.hsqldb");
+    return List.of("sqlrec.api", "sqlrec.codec", "org.slf4j", "io.netty", "org.hsqldb");
   }
 
   @Override

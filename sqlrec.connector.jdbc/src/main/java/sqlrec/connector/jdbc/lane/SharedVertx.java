@@ -3,6 +3,7 @@ package sqlrec.connector.jdbc.lane;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.internal.VertxInternal;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.slf4j.LoggerFactory;
@@ -41,5 +42,7 @@ public final class SharedVertx {
     } catch (TimeoutException _) {
       LoggerFactory.getLogger(SharedVertx.class).warn("the lanes to PostgreSQL are slow to close");
     }
+    // Vert.x leaves a listener of these on each loop, which would keep this bundle in memory.
+    ((VertxInternal) vertx).nameResolver().nettyAddressResolverGroup().close();
   }
 }
