@@ -35,11 +35,15 @@ public final class JobSyntax {
   /** Null for any other statement. Throws if it is one of these, and malformed. */
   public static @Nullable JobStatement parse(SqlText source, List<Lexeme> lexemes) {
     JobSyntax syntax = new JobSyntax(source, lexemes);
-    JobStatement statement = syntax.statement();
-    if (statement != null && syntax.peek().kind() != Kind.END) {
-      throw syntax.expected("the end of the statement");
+    try {
+      JobStatement statement = syntax.statement();
+      if (statement != null && syntax.peek().kind() != Kind.END) {
+        throw syntax.expected("the end of the statement");
+      }
+      return statement;
+    } catch (SqlRecException error) {
+      throw LackedSyntax.explain(error, source, lexemes);
     }
-    return statement;
   }
 
   private @Nullable JobStatement statement() {

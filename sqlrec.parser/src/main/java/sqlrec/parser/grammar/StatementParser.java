@@ -1,6 +1,7 @@
 package sqlrec.parser.grammar;
 
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
@@ -12,10 +13,27 @@ import sqlrec.parser.statement.Statement;
 
 /** Runs the generated parser on one statement. */
 public final class StatementParser {
+  private static final Map<String, String> REWORDED =
+      Map.of(
+          "Join expression encountered in illegal context",
+          "an alias of a join in parentheses is not supported; use a subquery",
+          "Expected query or join",
+          "a table alone in parentheses is not supported; leave them out",
+          "ORDER BY unexpected",
+          "ORDER BY is not supported here; of the aggregates, ARRAY_AGG and LISTAGG take an order");
+
   private StatementParser() {}
 
   /** Throws {@link SqlRecException} with the position and the cause. */
   public static Statement parse(SqlText source, List<Lexeme> lexemes) {
+    try {
+      return read(source, lexemes);
+    } catch (SqlRecException error) {
+      throw LackedSyntax.explain(error, source, lexemes);
+    }
+  }
+
+  private static Statement read(SqlText source, List<Lexeme> lexemes) {
     TokenFeed feed = new TokenFeed(source, lexemes);
     Grammar grammar = new Grammar(feed);
     grammar.setConformance(SqlConformanceEnum.LENIENT);
@@ -43,7 +61,9 @@ public final class StatementParser {
     String reason = SqlRecException.from(failure).reason();
     return new SqlRecException(
             ErrorCode.SYNTAX,
-            reason.contains("'java.lang.") ? "the number is too large" : reason,
+            reason.contains("'java.lang.")
+                ? "the number is too large"
+                : REWORDED.getOrDefault(reason, reason),
             failure)
         .at(position);
   }

@@ -71,11 +71,16 @@ public record InstalledDialects(
       return ours.parse(transcript.inOurDialect());
     }
     try {
-      return grammar.apply(
-          text,
-          WITHOUT_EXPRESSIONS.contains(transcript.firstWord())
-              ? transcript.lexemes()
-              : transcript.rewritten());
+      Statement statement =
+          grammar.apply(
+              text,
+              WITHOUT_EXPRESSIONS.contains(transcript.firstWord())
+                  ? transcript.lexemes()
+                  : transcript.rewritten());
+      if (statement instanceof Statement.SetVariable set) {
+        ServerSettings.refuse(set);
+      }
+      return statement;
     } catch (SqlRecException failure) {
       if (failure.code() == ErrorCode.SYNTAX
           && orNull(transcript.inOurDialect()) instanceof Statement.ForFlink flink) {
