@@ -186,3 +186,7 @@ SELECT window_start FROM TABLE(HOP(TABLE clicks, DESCRIPTOR(ts), INTERVAL '1' HO
 -- case: an aggregate in ORDER BY reads the column whose name its result has taken
 SELECT k, SUM(n) AS n FROM (VALUES ('a', 1), ('b', 5), ('a', 2)) AS t (k, n) GROUP BY k ORDER BY SUM(n) DESC;
 -- rows: [["b", 5], ["a", 3]]
+
+-- case: LAG gives its values the type that its default widens them to
+SELECT LAG(d, 1, 'none') OVER (ORDER BY d) FROM (VALUES (DATE '2024-01-01'), (DATE '2024-01-02')) AS t (d);
+-- rows: [["none"], ["2024-01-01"]]

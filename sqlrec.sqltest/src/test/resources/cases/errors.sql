@@ -62,3 +62,11 @@ SELECT COUNT(*) FROM (SELECT CURRENT_TIMESTAMP AS t) GROUP BY TUMBLE(t, INTERVAL
 -- error: group by FLOOR
 SELECT 1 << 40;
 -- error: not supported
+
+-- case: what Calcite would read and then pass over is refused
+SELECT id FROM staff LIMIT 1.5;
+-- error: column 28: LIMIT or OFFSET of a fraction is not supported
+SELECT (SELECT id FROM staff OFFSET 0.5 ROWS FETCH FIRST 1 ROW ONLY);
+-- error: LIMIT or OFFSET of a fraction is not supported
+SELECT CAST(DATE '2024-01-31' AS STRING FORMAT 'YYYY');
+-- error: CAST with FORMAT is not supported

@@ -25,11 +25,13 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -189,6 +191,33 @@ record Collating(PackFunction key) {
       return query
           .clone(query.getType(), keysOf(query.getOperands()))
           .clone(project(query.rel, keysOf(fieldsOf(query.rel)), null));
+    }
+
+    @Override
+    public RexNode visitOver(RexOver written) {
+      RexOver over = (RexOver) super.visitOver(written);
+      boolean isMin = over.getKind() == SqlKind.MIN;
+      if (!(isMin || over.getKind() == SqlKind.MAX) || !SqlTypeUtil.isCharacter(over.getType())) {
+        return over;
+      }
+      RexNode text = over.getOperands().getFirst();
+      RexWindow window = over.getWindow();
+      return rel.getCluster()
+          .getRexBuilder()
+          .makeOver(
+              over.getType(),
+              isMin ? SqlStdOperatorTable.ARG_MIN : SqlStdOperatorTable.ARG_MAX,
+              List.of(text, keyOf(text, rel)),
+              window.partitionKeys,
+              window.orderKeys,
+              window.getLowerBound(),
+              window.getUpperBound(),
+              window.getExclude(),
+              window.isRows(),
+              true,
+              false,
+              false,
+              false);
     }
 
     @Override

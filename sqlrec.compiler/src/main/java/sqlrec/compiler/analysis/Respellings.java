@@ -1,6 +1,8 @@
 package sqlrec.compiler.analysis;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -17,7 +19,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlCase;
@@ -61,8 +65,23 @@ final class Respellings {
       }
       case IGNORE_NULLS, RESPECT_NULLS -> windowed.add(call.operand(0));
       case CAST, SAFE_CAST -> {
+        if (call.operandCount() > 2) {
+          throw refusal(call, "CAST with FORMAT is not supported; use date_format or to_timestamp");
+        }
         return toWholeSeconds(call);
       }
+      case ORDER_BY -> checkPaging((SqlOrderBy) call);
+      case WITHIN_GROUP -> {
+        String aggregate =
+            call.<SqlCall>operand(0).getOperator().getName().toUpperCase(Locale.ROOT);
+        if (aggregate.matches("MODE|(DENSE_|PERCENT_)?RANK|CUME_DIST")) {
+          throw refusal(call, aggregate + " with WITHIN GROUP is not supported");
+        }
+      }
+      case DEFAULT ->
+          throw refusal(call, "DEFAULT as a value is not supported; columns have no defaults");
+      case ARGUMENT_ASSIGNMENT ->
+          throw refusal(call, "a named argument is not supported; give the arguments in order");
       case SNAPSHOT ->
           throw refusal(call, "FOR SYSTEM_TIME is not supported; a plain JOIN looks rows up");
       case COLLECTION_TABLE -> {
@@ -103,12 +122,34 @@ final class Respellings {
       case "<<", "LEFTSHIFT" -> throw refusal(call, name + " is not supported; multiply instead");
       case "TUMBLE_START", "TUMBLE_END", "HOP_START", "HOP_END", "$TUMBLE", "$HOP", "$SESSION" ->
           throw refusal(call, "group windows are not supported; group by FLOOR(time TO unit)");
+      case "COUNT" -> {
+        if (call.operandCount() == 1
+            && call.operand(0) instanceof SqlIdentifier column
+            && column.isStar()
+            && column.names.size() > 1) {
+          throw refusal(call, "COUNT(table.*) is not supported; count that table's key");
+        }
+        yield call;
+      }
       case "TRANSLATE3" -> renamed(call, "translate");
       case "PERCENTILE_CONT" -> renamed(call, name);
       case "FIRST_VALUE", "LAST_VALUE" ->
           windowed.contains(call) ? call : renamed(call, name + StandardOperators.OF_GROUP);
       default -> call;
     };
+  }
+
+  /** Of a fraction of a row, some servers round it and others fail. */
+  private static void checkPaging(SqlOrderBy page) {
+    for (SqlNode count : Arrays.asList(page.offset, page.fetch)) {
+      if (count instanceof SqlNumericLiteral number
+          && number.getValueAs(BigDecimal.class).stripTrailingZeros().scale() > 0) {
+        throw refusal(count, "LIMIT or OFFSET of a fraction is not supported; give a whole number");
+      }
+    }
+    if (page.query.getKind() == SqlKind.EXPLICIT_TABLE) {
+      throw refusal(page, "TABLE with ORDER BY or LIMIT is not supported; use SELECT * FROM");
+    }
   }
 
   private static SqlNode renamed(SqlCall call, String name) {

@@ -222,6 +222,9 @@ final class Validator extends SqlValidatorImpl {
   /** A DATE moved by hours or less is a TIMESTAMP, where Calcite would drop the hours. */
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (dialect != null && node instanceof SqlCall call) {
+      PackedDates.refuseIn(call, operand -> deriveType(scope, operand));
+    }
     if (node instanceof SqlCall call
         && (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS)
         && call.operandCount() == 2

@@ -81,6 +81,7 @@ final class WriteCompiler {
     checkTypes(query.schema(), 0, columns, schema);
     Reshape reshape =
         Reshape.of(schema, IntStream.range(0, schema.size()).map(columns::indexOf).toArray());
+    WrittenTimes times = WrittenTimes.of(source, query.schema(), 0, columns, schema);
     if (insert.isUpsert()) {
       // That is how the grammar marks a dialect's INSERT OVERWRITE.
       Query old = matchingRows(insert.getTargetTable(), null, null, List.of());
@@ -88,18 +89,22 @@ final class WriteCompiler {
           query,
           table,
           Pace.AT_ONCE,
-          rows -> table.insert(reshape.apply(rows)),
+          rows -> table.insert(reshape.apply(times.checked(rows))),
           new Action.Write.Replacing(
               old,
               (before, rows) ->
-                  new Overwrite(table, Reshape.conform(before, schema), reshape.apply(rows))
+                  new Overwrite(
+                          table,
+                          Reshape.conform(before, schema),
+                          reshape.apply(times.checked(rows)))
                       .run()));
     }
     Pace pace =
         query.tables().stream().allMatch(table::takesWritesDuringScanOf)
             ? Pace.WHILE_READING
             : Pace.AFTER_READING;
-    return new Action.Write(query, table, pace, rows -> table.insert(reshape.apply(rows)));
+    return new Action.Write(
+        query, table, pace, rows -> table.insert(reshape.apply(times.checked(rows))));
   }
 
   private Action.Write update(SqlUpdate update) {
@@ -113,6 +118,7 @@ final class WriteCompiler {
             update.getCondition(),
             update.getSourceExpressionList());
     checkTypes(query.schema(), schema.size(), columns, schema);
+    WrittenTimes times = WrittenTimes.of(source, query.schema(), schema.size(), columns, schema);
     Reshape after =
         Reshape.of(
             schema,
@@ -125,7 +131,7 @@ final class WriteCompiler {
         query,
         table,
         Pace.AT_ONCE,
-        rows -> table.update(Reshape.conform(rows, schema), after.apply(rows)));
+        rows -> table.update(Reshape.conform(rows, schema), after.apply(times.checked(rows))));
   }
 
   private Action.Write delete(SqlDelete delete) {

@@ -168,12 +168,13 @@ public final class WindowFunctions {
         place
             + (long) direction
                 * Math.clamp(distance.longValue(), -partitions.size(), partitions.size());
-    if (target >= partitions.start[place] && target < partitions.end[place]) {
-      return partitions.rows.column(arguments[0]).get((int) target);
+    boolean isInside = target >= partitions.start[place] && target < partitions.end[place];
+    if (!isInside && arguments.length < 3) {
+      return null;
     }
-    return arguments.length < 3
-        ? null
-        : Values.convert(partitions.rows.column(arguments[2]).get(place), type);
+    // The default may have widened the result's type.
+    Column source = partitions.rows.column(arguments[isInside ? 0 : 2]);
+    return Values.convert(source.get(isInside ? (int) target : place), source.type(), type);
   }
 
   private static WindowFunction nth(int[] arguments, DataType type, Frame frame, SqlKind kind) {
