@@ -141,8 +141,8 @@ SELECT * FROM posts ANTI JOIN posts q ON q.id = 1;
 -- error: ANTI JOIN is not supported
 SELECT TRANSFORM (id) USING 'cat' FROM posts;
 -- error: TRANSFORM is not supported
-SELECT a FROM posts LATERAL VIEW json_tuple(author, 'a') t AS a;
--- error: LATERAL VIEW JSON_TUPLE is not supported
+SELECT a FROM posts LATERAL VIEW stack(1, author) t AS a;
+-- error: LATERAL VIEW STACK is not supported
 FROM posts INSERT INTO a SELECT id;
 -- error: a statement that starts with FROM is not supported
 SELECT hash(id) FROM posts;
@@ -153,3 +153,34 @@ SELECT 1x;
 -- error: the number 1x is not supported
 SELECT id FROM posts DISTRIBUTE BY nobody;
 -- error: no column `nobody`
+
+-- case: what our grammar would read with another meaning is refused
+SELECT id FROM posts WHERE author = '${hiveconf:who}';
+-- error: substituting .* is not supported
+SELECT ${hivevar:n};
+-- error: substituting .* is not supported
+SELECT '2024-01-31' + 1 day;
+-- error: an interval without INTERVAL is not supported
+SELECT r'a\b' FROM (SELECT 1 AS r);
+-- error: a raw string is not supported
+SELECT DATE '2024-01-31' > '20240101';
+-- error: a string of digits as a time is not supported
+SET spark.sql.ansi.enabled=true;
+-- error: SET spark.sql.ansi.enabled is not supported
+SET hive.exec.parallel=true;
+SELECT 1 day, 1 + 1 AS days, '20240131' > '20240101' AS later, DATE '2024-01-31' + INTERVAL -1 DAY AS earlier WHERE TRUE;
+-- rows: [{"day": 1, "days": 2, "later": true, "earlier": 1706572800000}]
+
+-- case: what our grammar cannot read is named
+SELECT filter(tags, x -> x = 'a') FROM posts;
+-- error: there are no lambdas
+SELECT struct(id AS a) FROM posts;
+-- error: AS in struct is not supported
+SELECT int('2');
+-- error: INT as a function is not supported
+SELECT DATE '2024-01-31' + INTERVAL 1 DAY 2 HOURS;
+-- error: an INTERVAL of several units is not supported
+SELECT id FROM posts TABLESAMPLE (BUCKET 1 OUT OF 2 ON id);
+-- error: TABLESAMPLE is not supported
+INSERT OVERWRITE TABLE albums IF NOT EXISTS SELECT * FROM albums;
+-- error: IF NOT EXISTS is not supported

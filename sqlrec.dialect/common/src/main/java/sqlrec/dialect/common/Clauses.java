@@ -102,6 +102,14 @@ public final class Clauses {
         names.stream().map(List::of).toList());
   }
 
+  /** Gives the SELECT at an index a row to filter, if it has WHERE and no FROM. */
+  public static void supplyFrom(Tokens tokens, int select) {
+    int end = endOfSelectList(tokens, select + 1);
+    if (tokens.is(end, "WHERE")) {
+      tokens.replace(end, end, "FROM ( VALUES ( 0 ) )");
+    }
+  }
+
   /** Turns the {@code GROUP BY ... WITH ROLLUP} at an index into {@code GROUP BY ROLLUP (...)}. */
   public static void rewriteRollup(Tokens tokens, int group) {
     int with = next(tokens, group + 2, with(AFTER_GROUPS, "WITH"));
@@ -170,6 +178,13 @@ public final class Clauses {
           "the number " + tokens.get(at).text() + tokens.get(at + 1).text(),
           "write it in decimal digits");
     }
+  }
+
+  /** Whether a string touches that letter at an index. It would be taken for an alias. */
+  public static boolean isPrefix(Tokens tokens, int at, String letter) {
+    return tokens.is(at, letter)
+        && tokens.get(at + 1).kind() == Token.Kind.STRING
+        && tokens.get(at + 1).isAttached();
   }
 
   /** Joins the string at an index and one that follows it. */

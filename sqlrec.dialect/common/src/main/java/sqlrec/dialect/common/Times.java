@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,18 +32,7 @@ import sqlrec.api.table.DataType;
 /** Dates and timestamps as Java's, in UTC. */
 public final class Times {
   /** A DATE, a TIMESTAMP, or text or a number that spells one, as a TIMESTAMP; otherwise NULL. */
-  public static final OwnFunction LENIENT =
-      Meanings.byType(
-          "time",
-          type ->
-              switch (type.kind()) {
-                case DATE, TIMESTAMP, NULL -> OwnFunction.cast(TIMESTAMP);
-                case VARCHAR, INTEGER, BIGINT ->
-                    strict(
-                        TIMESTAMP, List.of(VARCHAR), cells -> cellOrNull(parse((String) cells[0])));
-                default ->
-                    throw new SqlRecException(ErrorCode.INVALID, "expected a date, not " + type);
-              });
+  public static final OwnFunction LENIENT = lenient("time", UnaryOperator.identity());
 
   private static final Pattern SPELLED =
       Pattern.compile(
@@ -52,6 +42,23 @@ public final class Times {
       Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)(?:(\\d\\d)(\\d\\d)(\\d\\d)(?:\\.(\\d{1,9}))?)?");
 
   private Times() {}
+
+  /** As {@link #LENIENT}, for a dialect with more spellings, which it turns into those of ours. */
+  public static OwnFunction lenient(String name, UnaryOperator<String> respelling) {
+    return Meanings.byType(
+        name,
+        type ->
+            switch (type.kind()) {
+              case DATE, TIMESTAMP, NULL -> OwnFunction.cast(TIMESTAMP);
+              case VARCHAR, INTEGER, BIGINT ->
+                  strict(
+                      TIMESTAMP,
+                      List.of(VARCHAR),
+                      cells -> cellOrNull(parse(respelling.apply((String) cells[0]))));
+              default ->
+                  throw new SqlRecException(ErrorCode.INVALID, "expected a date, not " + type);
+            });
+  }
 
   public static LocalDateTime of(Object timestamp) {
     return LocalDateTime.ofInstant(Instant.ofEpochMilli((Long) timestamp), ZoneOffset.UTC);

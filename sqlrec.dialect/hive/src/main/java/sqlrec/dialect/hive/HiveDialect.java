@@ -29,7 +29,7 @@ public final class HiveDialect implements Translator {
               "||", Precedence.SHIFT,
               "DIV", Precedence.PRODUCT,
               "^", Precedence.POWER),
-          Set.of("=="));
+          Set.of("==", "::"));
 
   private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(u\\p{XDigit}{4}|[01][0-7]{2}|.)");
   private static final Map<String, String> ESCAPES =

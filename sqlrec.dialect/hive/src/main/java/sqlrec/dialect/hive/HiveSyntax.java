@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
 import sqlrec.api.dialect.Token;
@@ -16,16 +18,26 @@ import sqlrec.dialect.common.Intervals;
 record HiveSyntax(Tokens tokens) {
   private static final String EXISTS = "use EXISTS or NOT EXISTS";
   private static final Map<String, String> REFUSED =
-      Map.of(
-          "SEMI JOIN", EXISTS,
-          "ANTI JOIN", EXISTS,
-          "TRANSFORM (", "use a Java function",
-          "OVERWRITE DIRECTORY", "write to a table",
-          "OVERWRITE LOCAL DIRECTORY", "write to a table",
-          "PARTITION (", "the engine's tables have no partitions; select those columns instead",
-          "GROUPING__ID", "use GROUPING(column, ...)",
-          "LIKE ANY", "use OR",
-          "LIKE ALL", "use AND");
+      Map.ofEntries(
+          Map.entry("SEMI JOIN", EXISTS),
+          Map.entry("ANTI JOIN", EXISTS),
+          Map.entry("TRANSFORM (", "use a Java function"),
+          Map.entry("OVERWRITE DIRECTORY", "write to a table"),
+          Map.entry("OVERWRITE LOCAL DIRECTORY", "write to a table"),
+          Map.entry(
+              "PARTITION (",
+              "the engine's tables have no partitions; select those columns instead"),
+          Map.entry("GROUPING__ID", "use GROUPING(column, ...)"),
+          Map.entry("LIKE ANY", "use OR"),
+          Map.entry("LIKE SOME", "use OR"),
+          Map.entry("LIKE ALL", "use AND"),
+          Map.entry("JSON_TUPLE (", "use get_json_object"),
+          Map.entry("FROM EXPLODE (", "use LATERAL VIEW"),
+          Map.entry("->", "there are no lambdas; use LATERAL VIEW"),
+          Map.entry("::", "use CAST"),
+          Map.entry("~", "use bitnot"));
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{[\\w.:]+}");
+  private static final Pattern UNIT = Pattern.compile("(YEAR|MONTH|DAY|HOUR|MINUTE|SECOND)S?");
   private static final Map<String, List<String>> GENERATORS =
       Map.of(
           "EXPLODE", List.of("col"),
@@ -44,6 +56,7 @@ record HiveSyntax(Tokens tokens) {
     for (int at = tokens.size() - 1; at >= 0; at--) {
       try {
         Clauses.refuse(tokens, at, REFUSED);
+        refuseLiteral(at);
       } catch (SqlRecException refusal) {
         throw unknown(refusal);
       }
@@ -62,13 +75,55 @@ record HiveSyntax(Tokens tokens) {
         .at(requireNonNull(refusal.position()));
   }
 
+  /** Our grammar would read most of these, with another meaning. */
+  private void refuseLiteral(int at) {
+    Token token = tokens.get(at);
+    // The value of one of our options may name a variable of the environment.
+    boolean isOption = tokens.is(at - 1, "=") && tokens.get(at - 2).kind() == Token.Kind.STRING;
+    if (tokens.is(at, "$", "{")
+        || (token.kind() == Token.Kind.STRING
+            && !isOption
+            && !tokens.is(at - 1, "OUTFILE")
+            && VARIABLE.matcher(token.text()).find())) {
+      throw tokens.refusal(at, "substituting ${...}", "use SET 'name' = 'value' and get('name')");
+    }
+    if (Clauses.isPrefix(tokens, at, "R")) {
+      throw tokens.refusal(at, "a raw string", "double its backslashes");
+    }
+    if (token.kind() == Token.Kind.NUMBER
+        && UNIT.matcher(tokens.word(at + 1)).matches()
+        && !tokens.is(at - 2, "INTERVAL")
+        && (tokens.is(at - 1, "+") || tokens.is(at - 1, "-"))) {
+      throw tokens.refusal(
+          at, "an interval without INTERVAL", "add that word, or AS before an alias");
+    }
+    if (tokens.is(at, "INTERVAL")
+        && tokens.get(at + 3).kind() == Token.Kind.NUMBER
+        && UNIT.matcher(tokens.word(at + 2)).matches()) {
+      throw tokens.refusal(at, "an INTERVAL of several units", "add one interval for each unit");
+    }
+  }
+
   private void rewriteAt(int at) {
     boolean isCall = tokens.is(at + 1, "(");
     switch (tokens.word(at)) {
       case "==" -> tokens.replace(at, at + 1, "=");
       case "!" -> tokens.replace(at, at + 1, "NOT");
       case "RLIKE", "REGEXP" -> regularExpression(at);
-      case "SELECT" -> Clauses.moveGenerator(tokens, at, GENERATORS, ROWS_OF);
+      case "SELECT" -> {
+        Clauses.moveGenerator(tokens, at, GENERATORS, ROWS_OF);
+        Clauses.supplyFrom(tokens, at);
+      }
+      case "STRUCT" -> {
+        if (isCall && tokens.is(tokens.find(at + 2, Set.of("AS")), "AS")) {
+          throw unknown(tokens.refusal(at, "AS in struct", "use named_struct"));
+        }
+      }
+      case "INT", "BIGINT", "SMALLINT", "TINYINT", "FLOAT", "DOUBLE", "BOOLEAN", "STRING" -> {
+        if (isCall && !tokens.is(at - 1, "AS")) {
+          throw unknown(tokens.refusal(at, tokens.word(at) + " as a function", "use CAST"));
+        }
+      }
       case "LATERAL" -> lateralView(at);
       case "DISTRIBUTE", "SORT", "CLUSTER" -> ordering(at);
       case "INSERT" -> insert(at);

@@ -165,6 +165,7 @@ final class MySqlArithmetic {
             .allMatch(
                 each ->
                     Carried.of(each).places == places
+                        || each.equals(new Term.Other("NULL"))
                         || (each instanceof Term.Exact(BigDecimal value)
                             && value.scale() <= SHOWN))) {
       return call;

@@ -19,6 +19,7 @@ final class MySqlFunctions {
         .of("XOR", call -> Meanings.each(call, MySqlTypes::truth).renamed("<>"))
         .of("IF", call -> MySqlArithmetic.choosing(Meanings.first(call, MySqlTypes::truth), 1))
         .of("IFNULL", call -> MySqlArithmetic.choosing(call.taking(2, 2).renamed("COALESCE"), 0))
+        .of("NULLIF", MySqlTypes::counting)
         .of("ISNULL", call -> Term.call("IS NULL", call.taking(1, 1).argument(0)))
         .of(
             MySqlSyntax.PREFIX,

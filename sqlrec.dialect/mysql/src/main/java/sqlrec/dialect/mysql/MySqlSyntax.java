@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import sqlrec.api.dialect.Token;
 import sqlrec.api.dialect.Tokens;
 import sqlrec.dialect.common.CastSyntax;
@@ -20,6 +21,8 @@ record MySqlSyntax(Tokens tokens) {
   /** An infix operator whose left operand names a prefix operator, which binds as tightly. */
   static final String PREFIX = "PREFIX~";
 
+  private static final Pattern INTRODUCER =
+      Pattern.compile("(?i)_(utf\\d\\w*|latin\\d|ascii|binary|ucs2)\\b");
   private static final String REPLACES = "INSERT replaces the row with the same key";
   private static final Map<String, String> REFUSED =
       Map.ofEntries(
@@ -34,7 +37,13 @@ record MySqlSyntax(Tokens tokens) {
           Map.entry("~", "there are no unsigned integers"),
           Map.entry("COLLATE", "use BINARY to tell upper from lower case"),
           Map.entry("CHARACTER SET", "all text is Unicode"),
-          Map.entry("SOUNDS LIKE", ""),
+          Map.entry("UPDATE IGNORE", ""),
+          Map.entry("DELETE IGNORE", ""),
+          Map.entry("PARTITION (", "the engine's tables have no partitions"),
+          Map.entry("WEIGHT_STRING (", ""),
+          Map.entry("GET_FORMAT (", "write the format out"),
+          Map.entry("JSON_TABLE (", "use JSON_VALUE or JSON_QUERY"),
+          Map.entry("\\ N", "write NULL"),
           Map.entry("AGAINST (", "there is no full-text search"),
           Map.entry("SQL_CALC_FOUND_ROWS", "use COUNT(*) OVER ()"));
 
@@ -42,6 +51,7 @@ record MySqlSyntax(Tokens tokens) {
     for (int at = tokens.size() - 1; at >= 0; at--) {
       Clauses.refuse(tokens, at, REFUSED);
       Clauses.refuseSuffix(tokens, at);
+      refusePrefixedString(at);
       Clauses.joinStrings(tokens, at);
       if (tokens.is(at, tokens.word(at))) {
         rewriteOperator(at);
@@ -77,34 +87,55 @@ record MySqlSyntax(Tokens tokens) {
           tokens.replace(at, at + 1, "RLIKE");
         }
       }
-      case "INTERVAL" -> Intervals.rewrite(tokens, at);
+      case "INTERVAL" -> {
+        if (tokens.is(at + 1, "(") && tokens.is(tokens.find(at + 2, Set.of(",")), ",")) {
+          throw tokens.refusal(at, "the function INTERVAL", "use CASE");
+        }
+        Intervals.rewrite(tokens, at);
+      }
       default -> {}
     }
   }
 
   private void rewriteClause(int at) {
     switch (tokens.word(at)) {
-      case "GROUP" -> Clauses.rewriteRollup(tokens, at);
+      case "SELECT" -> Clauses.supplyFrom(tokens, at);
+      case "GROUP" -> {
+        refuseSortedGroups(at);
+        Clauses.rewriteRollup(tokens, at);
+      }
+      case "INSERT", "REPLACE" -> insert(at);
       case "UPDATE" -> checkAssignments(at);
-      case "STRAIGHT_JOIN" -> tokens.replace(at, at + 1, tokens.is(at - 1, "SELECT") ? "" : "JOIN");
-      case "SQL_NO_CACHE", "SQL_CACHE" -> tokens.replace(at, at + 1, "");
+      case "STRAIGHT_JOIN" ->
+          tokens.replace(at, at + 1, Clauses.startsOperand(tokens, at) ? "" : "JOIN");
+      case "SQL_NO_CACHE",
+          "SQL_CACHE",
+          "SQL_SMALL_RESULT",
+          "SQL_BIG_RESULT",
+          "SQL_BUFFER_RESULT",
+          "HIGH_PRIORITY",
+          "LOW_PRIORITY" ->
+          tokens.replace(at, at + 1, "");
+      case "DELAYED", "QUICK" -> {
+        if (at == 1
+            && (tokens.is(0, "INSERT", "DELAYED") || tokens.is(0, "DELETE", "QUICK", "FROM"))) {
+          tokens.replace(at, at + 1, "");
+        }
+      }
+      case "UTC_DATE", "UTC_TIME", "UTC_TIMESTAMP" -> asCall(at, tokens.word(at));
       case "FROM" -> {
         if (tokens.is(at + 1, "DUAL")) {
-          tokens.replace(at, at + 2, tokens.is(at + 2, "WHERE") ? "FROM ( VALUES ( 0 ) )" : "");
+          tokens.replace(at, at + 2, "");
         }
       }
       case "DISTINCTROW" -> tokens.replace(at, at + 1, "DISTINCT");
       case "IN" -> refuseBinaryList(at);
       case "CURRENT_TIME" -> asCall(at, "CURTIME");
       case "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP" -> asCall(at, "NOW");
-      case "REPLACE" -> {
-        if (tokens.is(at + 1, "INTO")) {
-          tokens.replace(at, at + 1, "INSERT");
-        }
-      }
       case "USE", "FORCE", "IGNORE" -> {
-        if (tokens.is(at + 1, "INDEX", "(") || tokens.is(at + 1, "KEY", "(")) {
-          tokens.replace(at, tokens.closing(at + 2) + 1, "");
+        if ((tokens.is(at + 1, "INDEX") || tokens.is(at + 1, "KEY"))
+            && (tokens.is(at + 2, "(") || tokens.is(at + 2, "FOR"))) {
+          tokens.replace(at, tokens.closing(tokens.find(at, Set.of("("))) + 1, "");
         }
       }
       case "AS" -> {
@@ -126,6 +157,11 @@ record MySqlSyntax(Tokens tokens) {
           throw tokens.refusal(at, "CONVERT to this type or character set", "all text is Unicode");
         }
       }
+      case "CHAR" -> {
+        if (tokens.is(tokens.find(at + 2, Set.of("USING")), "USING")) {
+          throw tokens.refusal(at, "CHAR with USING", "use chr");
+        }
+      }
       case "GROUP_CONCAT" -> groupConcat(at);
       case "EXTRACT" -> Clauses.rewriteExtract(tokens, at);
       case "TIMESTAMPDIFF", "TIMESTAMPADD" ->
@@ -141,6 +177,40 @@ record MySqlSyntax(Tokens tokens) {
       }
       case "DATE", "TIME", "TIMESTAMP", "INSERT", "DATEDIFF" -> Clauses.asFunction(tokens, at);
       default -> {}
+    }
+  }
+
+  /** INTO may be left out, and VALUE stands for VALUES. */
+  private void insert(int at) {
+    boolean hasInto = tokens.is(at + 1, "INTO");
+    if (!hasInto && !(at == 0 && tokens.get(1).isName())) {
+      return;
+    }
+    tokens.replace(at, at + (hasInto ? 2 : 1), "INSERT INTO");
+    int rows = tokens.find(at + 3, Set.of("VALUE", "VALUES", "SELECT", "SET"));
+    if (tokens.is(rows, "VALUE", "(")) {
+      tokens.replace(rows, rows + 1, "VALUES");
+    }
+  }
+
+  private void refusePrefixedString(int at) {
+    if (Clauses.isPrefix(tokens, at, "B")) {
+      throw tokens.refusal(at, "a string of bits", "write the number in decimal digits");
+    }
+    Token token = tokens.get(at);
+    boolean isBeforeString =
+        token.kind() == Token.Kind.WORD && tokens.get(at + 1).kind() == Token.Kind.STRING;
+    if ((isBeforeString || token.kind() == Token.Kind.PREFIXED_STRING)
+        && INTRODUCER.matcher(token.text()).lookingAt()) {
+      throw tokens.refusal(at, "a character set before a string", "all text is Unicode");
+    }
+  }
+
+  private void refuseSortedGroups(int group) {
+    int end = Clauses.next(tokens, group + 2, Clauses.AFTER_GROUPS);
+    int direction = tokens.find(group + 2, Set.of("ASC", "DESC"));
+    if (tokens.is(group + 1, "BY") && direction < end) {
+      throw tokens.refusal(direction, "ASC or DESC in GROUP BY", "add ORDER BY");
     }
   }
 

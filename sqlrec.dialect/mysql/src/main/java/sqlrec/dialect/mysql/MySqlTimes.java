@@ -18,7 +18,9 @@ import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.TemporalUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import sqlrec.api.dialect.OwnFunction;
 import sqlrec.api.dialect.Term;
 import sqlrec.api.table.DataType;
@@ -32,19 +34,6 @@ final class MySqlTimes {
   private static final long DAYS_TO_1970 = 719_528;
   private static final Pattern WHOLE_DATE =
       Pattern.compile("(?s)(?=.*%[Yy])(?=.*%j|(?=.*%[bcMm]).*%[Dde])");
-
-  /** A time, or the text of a time of day, as a TIMESTAMP. */
-  private static final OwnFunction CLOCK =
-      OwnFunction.of(
-          "clock",
-          TIMESTAMP,
-          List.of(VARCHAR),
-          1,
-          cells -> {
-            String text = (String) cells[0];
-            return Times.cellOrNull(
-                Times.parse(text.matches("\\d\\d?:.*") ? "1970-01-01 " + text : text));
-          });
 
   private static final OwnFunction DATE_FORMAT =
       OwnFunction.of(
@@ -110,7 +99,7 @@ final class MySqlTimes {
         .of("CURDATE, UTC_DATE", _ -> MySqlTypes.to(DATE, Term.call("NOW")))
         .of("CURTIME, UTC_TIME", call -> MySqlTypes.to(DataType.TIME, now(call)))
         .of("DATE", call -> MySqlTypes.to(DATE, time(call.taking(1, 1), 0)))
-        .of("TIME", call -> MySqlTypes.to(DataType.TIME, CLOCK.on(call.arguments())))
+        .of("TIME", call -> MySqlTypes.to(DataType.TIME, MySqlTimeText.CLOCK.on(call.arguments())))
         .of("TIMESTAMP", call -> time(call.taking(1, 1), 0))
         .of("$INTERVAL", call -> interval(call.argument(0), Meanings.literal(call, 1)))
         .of(
@@ -129,17 +118,19 @@ final class MySqlTimes {
         .of(
             "TIMESTAMPDIFF",
             call -> TIMESTAMPDIFF.on(call.taking(3, 3).argument(0), time(call, 1), time(call, 2)))
-        .converting("DATEDIFF", x -> MySqlTypes.to(DATE, Times.LENIENT.on(x)))
+        .converting("DATEDIFF", x -> MySqlTypes.to(DATE, MySqlTimeText.READ.on(x)))
         .of("DATE_FORMAT", call -> DATE_FORMAT.on(time(call.taking(2, 2), 0), call.argument(1)))
         .of("STR_TO_DATE", MySqlTimes::strToDate)
-        .of("WEEK", call -> WEEK.on(Meanings.first(call, Times.LENIENT::on).arguments()))
-        .of("YEARWEEK", call -> YEARWEEK.on(Meanings.first(call, Times.LENIENT::on).arguments()))
+        .of("WEEK", call -> WEEK.on(Meanings.first(call, MySqlTimeText.READ::on).arguments()))
+        .of(
+            "YEARWEEK",
+            call -> YEARWEEK.on(Meanings.first(call, MySqlTimeText.READ::on).arguments()))
         .of(
             "UNIX_TIMESTAMP",
             call ->
                 call.count() == 0
                     ? call
-                    : Times.part(
+                    : part(
                             BIGINT,
                             time ->
                                 time.getYear() < 1970 ? null : time.toEpochSecond(ZoneOffset.UTC))
@@ -153,7 +144,8 @@ final class MySqlTimes {
         .of(
             "CONVERT_TZ",
             call ->
-                Times.LENIENT.on(Meanings.first(call, x -> MySqlTypes.text(Times.LENIENT.on(x)))))
+                MySqlTimeText.READ.on(
+                    Meanings.first(call, x -> MySqlTypes.text(MySqlTimeText.READ.on(x)))))
         .of(
             "$EXTRACT",
             call -> {
@@ -169,25 +161,30 @@ final class MySqlTimes {
 
   private static void addParts(Meanings meanings) {
     meanings
-        .of("YEAR", Times.part(INTEGER, LocalDateTime::getYear))
-        .of("QUARTER", Times.part(INTEGER, time -> time.get(IsoFields.QUARTER_OF_YEAR)))
-        .of("MONTH", Times.part(INTEGER, LocalDateTime::getMonthValue))
-        .of("YEAR_MONTH", Times.part(INTEGER, time -> 100 * time.getYear() + time.getMonthValue()))
-        .of("DAY, DAYOFMONTH", Times.part(INTEGER, LocalDateTime::getDayOfMonth))
-        .of("DAYOFYEAR", Times.part(INTEGER, LocalDateTime::getDayOfYear))
-        .of("DAYOFWEEK", Times.part(INTEGER, time -> time.getDayOfWeek().getValue() % 7 + 1))
-        .of("WEEKDAY", Times.part(INTEGER, time -> time.getDayOfWeek().getValue() - 1))
-        .of("WEEKOFYEAR", Times.part(INTEGER, time -> time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)))
+        .of("YEAR", part(INTEGER, LocalDateTime::getYear))
+        .of("QUARTER", part(INTEGER, time -> time.get(IsoFields.QUARTER_OF_YEAR)))
+        .of("MONTH", part(INTEGER, LocalDateTime::getMonthValue))
+        .of("YEAR_MONTH", part(INTEGER, time -> 100 * time.getYear() + time.getMonthValue()))
+        .of("DAY, DAYOFMONTH", part(INTEGER, LocalDateTime::getDayOfMonth))
+        .of("DAYOFYEAR", part(INTEGER, LocalDateTime::getDayOfYear))
+        .of("DAYOFWEEK", part(INTEGER, time -> time.getDayOfWeek().getValue() % 7 + 1))
+        .of("WEEKDAY", part(INTEGER, time -> time.getDayOfWeek().getValue() - 1))
+        .of("WEEKOFYEAR", part(INTEGER, time -> time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)))
         .of("HOUR, MINUTE, SECOND", MySqlTimes::clockPart)
-        .of("MICROSECOND", Times.part(INTEGER, time -> time.get(ChronoField.MICRO_OF_SECOND)))
-        .of("DAYNAME", Times.part(VARCHAR, Times::dayName))
-        .of("MONTHNAME", Times.part(VARCHAR, Times::monthName))
-        .of("TO_DAYS", Times.part(BIGINT, time -> time.toLocalDate().toEpochDay() + DAYS_TO_1970))
+        .of("MICROSECOND", part(INTEGER, time -> time.get(ChronoField.MICRO_OF_SECOND)))
+        .of("DAYNAME", part(VARCHAR, Times::dayName))
+        .of("MONTHNAME", part(VARCHAR, Times::monthName))
+        .of("TO_DAYS", part(BIGINT, time -> time.toLocalDate().toEpochDay() + DAYS_TO_1970))
         .of(
             "LAST_DAY",
-            Times.part(
+            part(
                 DATE,
                 time -> Times.cell(time.toLocalDate().with(TemporalAdjusters.lastDayOfMonth()))));
+  }
+
+  private static Function<Term.Call, Term> part(
+      DataType result, Function<LocalDateTime, @Nullable Object> body) {
+    return call -> Times.part(result, body).apply(Meanings.each(call, MySqlTimeText.READ::on));
   }
 
   /** These also take a time of day. */
@@ -198,7 +195,8 @@ final class MySqlTimes {
           case "MINUTE" -> ChronoField.MINUTE_OF_HOUR;
           default -> ChronoField.SECOND_OF_MINUTE;
         };
-    return Times.part(INTEGER, time -> time.get(field)).apply(Meanings.each(call, CLOCK::on));
+    return part(INTEGER, time -> time.get(field))
+        .apply(Meanings.each(call, MySqlTimeText.CLOCK::on));
   }
 
   /** Drops the fraction of a second beyond so many digits. */
@@ -246,7 +244,7 @@ final class MySqlTimes {
                         : Times.text(moved);
                   });
             })
-        .on(time, Intervals.add(Times.LENIENT.on(time), interval, subtracts));
+        .on(time, Intervals.add(MySqlTimeText.READ.on(time), interval, subtracts));
   }
 
   /** Only seconds have fractions. */
@@ -260,7 +258,7 @@ final class MySqlTimes {
   }
 
   private static Term time(Term.Call call, int position) {
-    return Times.LENIENT.on(call.argument(position));
+    return MySqlTimeText.READ.on(call.argument(position));
   }
 
   private static Term strToDate(Term.Call call) {

@@ -117,6 +117,11 @@ final class MySqlTypes {
                                   ? leading(LEADING_NUMBER, cells[0])
                                   : cells[0])));
 
+  private static final OwnFunction COUNTED =
+      Meanings.byType(
+          "counted",
+          type -> type.equals(BOOLEAN) ? NUMBER.bind(List.of(type)) : OwnFunction.cast(type));
+
   private static final OwnFunction WIDENED =
       Meanings.byType(
           "widened",
@@ -203,7 +208,25 @@ final class MySqlTypes {
                         || (term instanceof Term.Text(String text)
                             && text.contains(":")
                             && Times.parse(text) != null));
-    return widens ? Meanings.each(comparison, WIDENED::on) : comparison;
+    if (widens) {
+      return Meanings.each(comparison, WIDENED::on);
+    }
+    // Only 0 and 1 are the same as truth values.
+    return comparison.arguments().stream()
+            .anyMatch(
+                term ->
+                    term instanceof Term.Exact(BigDecimal value)
+                        && value.signum() != 0
+                        && value.compareTo(BigDecimal.ONE) != 0)
+        ? counting(comparison)
+        : comparison;
+  }
+
+  /** The call with its truth values as numbers. */
+  static Term.Call counting(Term.Call call) {
+    return Meanings.each(
+        call,
+        each -> each instanceof Term.Text || each instanceof Term.Exact ? each : COUNTED.on(each));
   }
 
   private static boolean isCondition(Term term) {
@@ -227,8 +250,8 @@ final class MySqlTypes {
       case "decimal" -> to(type.asDecimal(), EXACT.on(MySqlArithmetic.unrounded(value)));
       case "double", "real" -> to(DOUBLE, number(MySqlArithmetic.unrounded(value)));
       case "float" -> to(DataType.FLOAT, number(MySqlArithmetic.unrounded(value)));
-      case "date" -> to(DATE, Times.LENIENT.on(value));
-      case "datetime" -> MySqlTimes.cut(Times.LENIENT.on(value), type.precision());
+      case "date" -> to(DATE, MySqlTimeText.READ.on(value));
+      case "datetime" -> MySqlTimes.cut(MySqlTimeText.READ.on(value), type.precision());
       default -> throw Term.refusal("the type " + spelled, "");
     };
   }

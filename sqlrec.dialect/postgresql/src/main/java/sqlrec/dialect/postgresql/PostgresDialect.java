@@ -24,7 +24,9 @@ public final class PostgresDialect implements Translator {
       new Lexicon(
           Set.of(Rule.ESCAPES_AFTER_E, Rule.DOLLAR_QUOTED_STRINGS, Rule.NESTED_COMMENTS),
           operators(),
-          Set.of("->>", "#>", "#>>", "@@", "<->"));
+          Set.of(
+              "->>", "#>", "#>>", "@@", "<->", "<=>", "<#>", "~~", "~~*", "!~~", "!~~*", "^@", "|/",
+              "||/", "?|", "?&", "@?", "#-"));
 
   private static final Pattern ESCAPE =
       Pattern.compile("(?s)\\\\(u\\p{XDigit}{4}|U\\p{XDigit}{8}|x\\p{XDigit}{1,2}|[0-7]{3}|.)");

@@ -35,6 +35,25 @@ record PostgresSyntax(Tokens tokens) {
           Map.entry("->>", JSON),
           Map.entry("#>", JSON),
           Map.entry("#>>", JSON),
+          Map.entry("#-", JSON),
+          Map.entry("?|", JSON),
+          Map.entry("?&", JSON),
+          Map.entry("@?", JSON),
+          Map.entry("LIKE SOME", "use OR"),
+          Map.entry("~ ANY", "use OR"),
+          Map.entry("~* ANY", "use OR"),
+          Map.entry("!~ ALL", "use AND"),
+          Map.entry("~~", "use LIKE"),
+          Map.entry("~~*", "use ILIKE"),
+          Map.entry("!~~", "use NOT LIKE"),
+          Map.entry("!~~*", "use NOT ILIKE"),
+          Map.entry("^@", "use starts_with"),
+          Map.entry("@", "use abs"),
+          Map.entry("|/", "use sqrt"),
+          Map.entry("||/", "use cbrt"),
+          Map.entry("NORMALIZE (", ""),
+          Map.entry("<=>", "use cosine"),
+          Map.entry("<#>", "use ip"),
           Map.entry("<->", "use cosine or ip"),
           Map.entry("@@", "there is no full-text search"));
 
@@ -43,6 +62,7 @@ record PostgresSyntax(Tokens tokens) {
     for (int at = tokens.size() - 1; at >= 0; at--) {
       Clauses.refuse(tokens, at, REFUSED);
       Clauses.refuseSuffix(tokens, at);
+      refuseBits(at);
       exactNumber(at);
       if (tokens.is(at, tokens.word(at))) {
         rewriteAt(at);
@@ -83,17 +103,56 @@ record PostgresSyntax(Tokens tokens) {
           Intervals.rewrite(tokens, at);
         }
       }
-      case "TIMESTAMP", "TIMESTAMPTZ" -> {
-        if (tokens.get(at + 1).kind() == Token.Kind.STRING) {
-          tokens.replace(
-              at,
-              at + 2,
-              "`$cast` ( ? , ? )",
-              List.of(
-                  tokens.range(at + 1, at + 2),
-                  tokens.string(at, tokens.word(at).toLowerCase(Locale.ROOT))));
+      case "TIMESTAMP",
+          "TIMESTAMPTZ",
+          "TEXT",
+          "VARCHAR",
+          "BOOL",
+          "BOOLEAN",
+          "SMALLINT",
+          "INT",
+          "INTEGER",
+          "BIGINT",
+          "INT2",
+          "INT4",
+          "INT8",
+          "NUMERIC",
+          "DECIMAL",
+          "REAL",
+          "FLOAT",
+          "FLOAT4",
+          "FLOAT8",
+          "DOUBLE",
+          "JSON",
+          "JSONB",
+          "UUID",
+          "BYTEA" ->
+          typedLiteral(at);
+      case "PG_CATALOG" -> {
+        if (tokens.is(at + 1, ".") && tokens.is(at + 3, "(")) {
+          tokens.replace(at, at + 2, "");
+          rewriteCall(at);
         }
       }
+      case "~" -> {
+        if (Clauses.startsOperand(tokens, at)) {
+          throw tokens.refusal(at, "~ before a number", "use bitnot");
+        }
+      }
+      case "?" -> {
+        if (tokens.get(at + 1).kind() == Token.Kind.STRING) {
+          throw tokens.refusal(at, "the operator ?", "use JSON_EXISTS");
+        }
+      }
+      case "U" -> {
+        if (tokens.is(at + 1, "&")
+            && tokens.get(at + 1).isAttached()
+            && tokens.get(at + 2).isAttached()
+            && tokens.get(at + 2).kind() == Token.Kind.QUOTED_NAME) {
+          throw tokens.refusal(at, "U& before a name", "write its characters");
+        }
+      }
+      case "CASE" -> PostgresLiterals.markBranches(tokens, at);
       case "LIMIT" -> {
         if (tokens.is(at + 2, ",")) {
           throw tokens.refusal(at, "LIMIT a, b", "use LIMIT b OFFSET a");
@@ -114,6 +173,7 @@ record PostgresSyntax(Tokens tokens) {
         DistinctOn.rewrite(tokens, at);
         Clauses.moveGenerator(
             tokens, at, Map.of("UNNEST", List.of("unnest")), "UNNEST ( `$rows` ( ? , ? ) )");
+        Clauses.supplyFrom(tokens, at);
       }
       default -> {}
     }
@@ -126,6 +186,11 @@ record PostgresSyntax(Tokens tokens) {
         int end = tokens.closing(at + 1) + 1;
         if (tokens.is(end, "::")) {
           tokens.replace(at, end, "( ? )", List.of(tokens.range(at, end)));
+        }
+      }
+      case "TRIM" -> {
+        if (tokens.is(tokens.find(at + 2, Set.of(",")), ",")) {
+          throw tokens.refusal(at, "trim with a comma", "use btrim, ltrim or rtrim");
         }
       }
       case "EXTRACT" -> Clauses.rewriteExtract(tokens, at);
@@ -153,6 +218,31 @@ record PostgresSyntax(Tokens tokens) {
     }
   }
 
+  /** Ours would read bytes, or a column and its alias. */
+  private void refuseBits(int at) {
+    Token token = tokens.get(at);
+    if (Clauses.isPrefix(tokens, at, "B")
+        || (token.kind() == Token.Kind.PREFIXED_STRING
+            && token.text().regionMatches(true, 0, "X", 0, 1))) {
+      throw tokens.refusal(at, "a string of bits", "write the number in decimal digits");
+    }
+  }
+
+  /** A type before a string is a cast of it. */
+  private void typedLiteral(int at) {
+    int text =
+        at + (tokens.is(at + 1, "PRECISION") ? 2 : tokens.is(at + 2, "TIME", "ZONE") ? 4 : 1);
+    if (tokens.get(text).kind() == Token.Kind.STRING) {
+      tokens.replace(
+          at,
+          text + 1,
+          "`$cast` ( ? , ? )",
+          List.of(
+              tokens.range(text, text + 1),
+              tokens.string(at, CastSyntax.textOf(tokens.range(at, text)))));
+    }
+  }
+
   /** A literal with an exponent is a numeric too, as long as a decimal can hold it. */
   private void exactNumber(int at) {
     Token token = tokens.get(at);
@@ -172,6 +262,10 @@ record PostgresSyntax(Tokens tokens) {
     end = tokens.is(end, "(") ? tokens.closing(end) + 1 : end;
     end += tokens.is(end + 1, "TIME", "ZONE") && tokens.word(end).startsWith("WITH") ? 3 : 0;
     end += tokens.is(end, "[", "]") ? 2 : 0;
+    if (tokens.is(end, "[") || tokens.is(end, "ARRAY")) {
+      throw tokens.refusal(
+          end, "an array type with ARRAY, a size or several dimensions", "write type[]");
+    }
     String type = CastSyntax.textOf(tokens.range(at + 1, end));
     tokens.replace(at + 1, end, "?", List.of(tokens.string(end - 1, type)));
   }

@@ -82,8 +82,10 @@ final class PostgresTypes {
 
   /** The name that PostgreSQL has for a type, or for an array's elements. */
   static String nameOf(String spelled) {
-    String name = CastSyntax.Type.of(spelled.replace("[]", "")).name();
-    return SYNONYMS.getOrDefault(name, name);
+    CastSyntax.Type type = CastSyntax.Type.of(spelled.replace("[]", ""));
+    boolean isNarrow =
+        type.name().equals("float") && type.precision() > 0 && type.precision() <= 24;
+    return isNarrow ? "float4" : SYNONYMS.getOrDefault(type.name(), type.name());
   }
 
   static boolean isKnown(String spelled) {
