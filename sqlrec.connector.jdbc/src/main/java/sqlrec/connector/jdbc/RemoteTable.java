@@ -128,9 +128,12 @@ record RemoteTable(
     }
   }
 
-  /** A collation's name starts with its charset's. */
+  /**
+   * A collation's name starts with its charset's. MySQL would refuse to narrow a bare parameter.
+   */
   private static String narrowed(String collation) {
-    return "CONVERT(? USING " + collation.split("_", 2)[0] + ") COLLATE " + collation;
+    return "CONVERT(CONVERT(? USING utf8mb4) USING %s) COLLATE %s"
+        .formatted(collation.split("_", 2)[0], collation);
   }
 
   private static String noRows(String table, String expressions) {
