@@ -113,7 +113,7 @@ class FederationPropertyTest {
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "postgres_mod"})
   void anApiGivesThemOnItsEventLoop(String store) {
-    jdbc.briefAnswers.set(0);
+    jdbc.sentBriefly.clear();
     for (StoreQueries.Query query : queries().limit(QUERIES / 2).toList()) {
       List<List<@Nullable Object>> wanted = wanted(query);
       if (wanted != null) {
@@ -125,7 +125,11 @@ class FederationPropertyTest {
         }
       }
     }
-    assertThat(jdbc.briefAnswers).hasPositiveValue();
+    // The pool would hide a lane's failures. A busy machine may make it give up on a few.
+    assertThat(jdbc.sentBriefly).anyMatch(WatchedJdbc.Sent::isAnswered);
+    assertThat(jdbc.sentBriefly)
+        .filteredOn(sent -> !sent.isAnswered())
+        .hasSizeLessThan(5 + jdbc.sentBriefly.size() / 10);
   }
 
   @Test
@@ -135,9 +139,9 @@ class FederationPropertyTest {
         SELECT picked.usr, COUNT(*) AS n
         FROM (SELECT id AS usr FROM u_plain WHERE id >= 0 ORDER BY RAND() LIMIT 1) picked
         JOIN u_postgres u ON u.usr = picked.usr GROUP BY picked.usr""");
-    jdbc.briefAnswers.set(0);
+    jdbc.sentBriefly.clear();
 
-    for (int call = 0; call < 20 || jdbc.briefAnswers.get() == 0; call++) {
+    for (int call = 0; call < 20 || jdbc.sentBriefly.isEmpty(); call++) {
       assertThat(engine.callOnEventLoop("asked", Map.of())).hasSize(1);
       assertThat(call).isLessThan(100_000);
     }

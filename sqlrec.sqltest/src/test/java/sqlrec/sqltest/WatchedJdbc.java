@@ -7,9 +7,10 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
@@ -29,8 +30,8 @@ import sqlrec.connector.jdbc.JdbcConnector;
 final class WatchedJdbc implements Connector {
   final List<Sent> sent = new CopyOnWriteArrayList<>();
 
-  /** How many queries were answered on their event loop. They are not among those sent. */
-  final AtomicInteger briefAnswers = new AtomicInteger();
+  /** Those that went down a lane. */
+  final List<Sent> sentBriefly = new CopyOnWriteArrayList<>();
 
   /** The name of a table whose queries fail, as if its store had. */
   volatile String failing = "";
@@ -81,10 +82,7 @@ final class WatchedJdbc implements Connector {
         return switch (method.getName()) {
           case "query" ->
               query(bare((SqlQuery.Request) arguments[0]), (Consumer<Table>) arguments[1]);
-          case "queryBriefly" ->
-              table
-                  .queryBriefly(bare((SqlQuery.Request) arguments[0]))
-                  .whenComplete((rows, _) -> rows.ifPresent(_ -> briefAnswers.incrementAndGet()));
+          case "queryBriefly" -> queryBriefly(bare((SqlQuery.Request) arguments[0]));
           case "explain" -> table.explain(bare((SqlQuery.Request) arguments[0]));
           default -> method.invoke(table, arguments);
         };
@@ -111,6 +109,19 @@ final class WatchedJdbc implements Connector {
       } finally {
         sent.add(new Sent(request.query().text(), isAnswered, rows[0]));
       }
+    }
+
+    private CompletableFuture<Optional<Table>> queryBriefly(SqlQuery.Request request) {
+      CompletableFuture<Optional<Table>> answer = table.queryBriefly(request);
+      return answer.isDone()
+          ? answer
+          : answer.whenComplete(
+              (rows, _) ->
+                  sentBriefly.add(
+                      new Sent(
+                          request.query().text(),
+                          rows.isPresent(),
+                          rows.map(Table::rowCount).orElse(0))));
     }
 
     private static SqlQuery.Request bare(SqlQuery.Request request) {

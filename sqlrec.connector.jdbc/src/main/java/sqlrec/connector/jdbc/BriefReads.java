@@ -2,91 +2,104 @@ package sqlrec.connector.jdbc;
 
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
-import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.connector.Filter;
 import sqlrec.api.table.Table;
 import sqlrec.connector.jdbc.lane.Lane;
+import sqlrec.connector.jdbc.lane.Lanes;
 
 /**
  * Sends down a lane those of a table's statements that the pool has seen to be quick and small.
  * Whatever a lane does not answer is left to the pool, which alone reports failures.
  */
 final class BriefReads {
-  static final int MOST_VALUES = 100;
-
-  private static final long LONGEST = Duration.ofMillis(2).toNanos();
-  private static final long NOT_BRIEF = Long.MAX_VALUE / 2;
+  private static final int MOST_VALUES = 100;
   private static final int MOST_STATEMENTS = 256;
 
   private final Map<String, Known> statements = new ConcurrentHashMap<>();
 
-  /** A statement that a loop has asked for. Two threads may note it at once; either will do. */
-  private static final class Known {
-    final @Nullable LaneStatement statement;
-    volatile long nanos = NOT_BRIEF;
+  /** Those of the pool, once it has run a statement and if it has any. */
+  private volatile @Nullable Lanes lanes;
 
-    Known(@Nullable LaneStatement statement) {
-      this.statement = statement;
-    }
+  /** A statement that a loop has asked for. */
+  private record Known(LaneStatement statement, Briefness briefness) {}
 
-    /** It falls at once and rises slowly, since a busy loop makes any read look slow. */
-    void took(long measured) {
-      nanos = Math.clamp(measured, 1, Math.min(NOT_BRIEF, nanos + nanos / 4));
-    }
+  /** Whether the caller should write out a statement with so many values, to {@link #read} it. */
+  boolean mayTake(int values) {
+    return lanes != null && values <= MOST_VALUES && Lanes.isOnLoop();
   }
 
-  /** Runs on the lane's loop, where it also ends. Null if it is not sent. */
-  @Nullable CompletableFuture<Optional<Table>> read(Lane lane, Query query, ResultRows rows) {
-    if (query.condition().parameters().size() > MOST_VALUES) {
-      return null;
+  static int valuesIn(List<Filter> filters) {
+    int count = 0;
+    for (Filter filter : filters) {
+      count +=
+          switch (filter) {
+            case Filter.And(List<Filter> parts) -> valuesIn(parts);
+            case Filter.Or(List<Filter> parts) -> valuesIn(parts);
+            case Filter.In in -> in.values().size();
+            default -> 1;
+          };
     }
+    return count;
+  }
+
+  /** It ends on the calling loop. Null if it is not sent. */
+  @Nullable CompletableFuture<Optional<Table>> read(Query query, ResultRows rows) {
     Known known = statements.get(query.sql());
-    if (known == null) {
-      remember(query, rows);
+    if (known == null || !known.statement().serves(query, rows.columns())) {
+      learn(query, rows);
       return null;
     }
-    LaneStatement statement = known.statement;
-    long nanos = known.nanos;
-    if (statement == null || nanos > LONGEST) {
-      return null;
-    }
-    if (!statement.serves(query, rows.columns())) {
-      remember(query, rows);
+    LaneStatement statement = known.statement();
+    Lanes own = lanes;
+    long nanos = known.briefness().expectedNanos();
+    Lane lane = own == null || nanos == 0 ? null : own.current();
+    if (lane == null) {
       return null;
     }
     CompletableFuture<Optional<Table>> answer = new CompletableFuture<>();
     long start = System.nanoTime();
     Lane.Reader reader =
         (@Nullable RowSet<Row> result) -> {
-          Table table = result == null ? null : statement.read(result, rows.schema());
-          if (table == null) {
-            known.nanos = NOT_BRIEF;
-          } else {
-            known.took(System.nanoTime() - start);
+          Table table = null;
+          try {
+            table = result == null ? null : statement.read(result, rows.schema());
+          } finally {
+            if (table == null) {
+              known.briefness().wentBadly();
+            } else {
+              known.briefness().tookInLane(System.nanoTime() - start);
+            }
+            answer.complete(Optional.ofNullable(table));
           }
-          answer.complete(Optional.ofNullable(table));
         };
     return lane.read(statement.sql(), LaneStatement.valuesOf(query), nanos, reader) ? answer : null;
   }
 
   /** Tells how a statement went in the pool. */
-  void note(Query query, long start, int rowCount) {
+  void note(Pool pool, Query query, long start, int rowCount) {
+    lanes = pool.lanes();
     Known known = statements.isEmpty() ? null : statements.get(query.sql());
     if (known != null && rowCount <= LaneStatement.MOST_ROWS) {
-      known.took(System.nanoTime() - start);
+      known.briefness().tookInPool(System.nanoTime() - start);
     } else if (known != null) {
-      known.nanos = NOT_BRIEF;
+      known.briefness().wentBadly();
     }
   }
 
-  private void remember(Query query, ResultRows rows) {
-    if (statements.size() >= MOST_STATEMENTS) {
-      statements.clear();
+  /** A value that no lane takes, such as NULL, says nothing of the statement's other runs. */
+  private void learn(Query query, ResultRows rows) {
+    LaneStatement statement = LaneStatement.of(query, rows.columns());
+    if (statement != null) {
+      if (statements.size() >= MOST_STATEMENTS) {
+        statements.clear();
+      }
+      statements.put(query.sql(), new Known(statement, new Briefness()));
     }
-    statements.put(query.sql(), new Known(LaneStatement.of(query, rows.columns())));
   }
 }

@@ -15,14 +15,14 @@ import sqlrec.api.connector.SharedClients;
 import sqlrec.api.connector.StoredTable;
 import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.event.EventStore;
-import sqlrec.connector.jdbc.lane.SharedVertx;
+import sqlrec.connector.jdbc.lane.LaneSupply;
 
 /** The {@code jdbc} connector. Tables that connect alike share a pool. */
 @Component
 public final class JdbcConnector implements Connector {
-  private final SharedVertx vertx = new SharedVertx();
+  private final LaneSupply lanes = new LaneSupply();
   private final SharedClients<PoolOptions, Pool> pools =
-      new SharedClients<>(options -> new Pool(options, vertx), pool -> pool.close());
+      new SharedClients<>(options -> new Pool(options, lanes), pool -> pool.close());
 
   @Override
   public String name() {

@@ -27,8 +27,6 @@ import sqlrec.api.connector.TableDefinition;
 import sqlrec.api.engine.Site;
 import sqlrec.api.table.Column;
 import sqlrec.api.table.Table;
-import sqlrec.connector.jdbc.lane.Lane;
-import sqlrec.connector.jdbc.lane.Lanes;
 
 /** One table in one database. */
 final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
@@ -41,9 +39,6 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
   private final Site site;
   private final ResultLengths lengths = new ResultLengths();
   private final BriefReads brief = new BriefReads();
-
-  /** The pool's, if it has any. They are known once the table has been described. */
-  private volatile @Nullable Lanes lanes;
 
   /** Read on first use, and again after a failure in case the table was altered. */
   private volatile @Nullable RemoteTable described;
@@ -119,11 +114,10 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
   CompletableFuture<KeyedRows> lookup(
       Column keys, Function<Column, CompletableFuture<KeyedRows>> inPool) {
     RemoteTable table = described;
-    Lane lane = keys.size() > BriefReads.MOST_VALUES ? null : lane();
     CompletableFuture<Optional<Table>> sent =
-        table == null || lane == null
+        table == null || !brief.mayTake(keys.size())
             ? null
-            : brief.read(lane, byKeys(table, keys, 0, keys.size()), rowsOf(table));
+            : brief.read(byKeys(table, keys, 0, keys.size()), rowsOf(table));
     return sent == null
         ? inPool.apply(keys)
         : sent.thenCompose(
@@ -135,10 +129,10 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
 
   @Override
   public CompletableFuture<Optional<Table>> queryBriefly(SqlQuery.Request request) {
-    Lane lane = lane();
-    SentQuery query = lane == null ? null : sentIfDescribed(request);
+    int values = request.values().size() + BriefReads.valuesIn(request.filters());
+    SentQuery query = brief.mayTake(values) ? sentIfDescribed(request) : null;
     CompletableFuture<Optional<Table>> sent =
-        lane == null || query == null ? null : brief.read(lane, query.query(), query.rows());
+        query == null ? null : brief.read(query.query(), query.rows());
     return sent == null ? completedFuture(Optional.empty()) : sent;
   }
 
@@ -221,13 +215,8 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
     boolean[] isLong = {false};
     Table last =
         sent.rows().stream(connection, query, lengths, batches.andThen(_ -> isLong[0] = true));
-    brief.note(query, start, isLong[0] ? ResultRows.BATCH_ROWS : last.rowCount());
+    brief.note(pool.client(), query, start, isLong[0] ? ResultRows.BATCH_ROWS : last.rowCount());
     return last;
-  }
-
-  private @Nullable Lane lane() {
-    Lanes known = lanes;
-    return known == null ? null : known.current();
   }
 
   private static @Nullable SentQuery sentIfDescribed(SqlQuery.Request request) {
@@ -292,7 +281,7 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
       long began = System.nanoTime();
       Table rows = rowsOf(table).find(connection, query);
       if (end - start == keys.size()) {
-        brief.note(query, began, rows.rowCount());
+        brief.note(pool.client(), query, began, rows.rowCount());
         return rows;
       }
       // Where case is ignored, a row can also answer a key of another query.
@@ -333,7 +322,6 @@ final class JdbcTable extends BlockingTable implements SqlTable, RowEstimate {
               RemoteTable.describe(
                   connection, options.flavor(), schemaName, name, definition.schema());
           described = table;
-          lanes = pool.client().lanes();
         }
         return work.on(connection, table);
       } catch (SQLException e) {

@@ -1,74 +1,66 @@
 package sqlrec.connector.jdbc;
 
-import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
 import io.vertx.sqlclient.Tuple;
+import io.vertx.sqlclient.desc.ColumnDescriptor;
 import java.math.BigDecimal;
-import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sqlrec.api.table.Column;
-import sqlrec.api.table.DataType;
 import sqlrec.api.table.Schema;
 import sqlrec.api.table.Table;
 import sqlrec.api.table.TableBuilder;
-import sqlrec.api.table.TypeKind;
 
 /**
- * A statement as a lane sends it. That client fits a value to whatever type the server expects, and
- * reads NULL for one that it does not know, so every parameter and column is cast to a plain type.
+ * A statement as a lane sends it. That client would cut a value down to whatever type the server
+ * expects, so every parameter is cast to its own.
  *
  * @param casts one for each parameter
  */
-record LaneStatement(String sql, List<String> casts, List<? extends ResultRows.Cells> columns) {
+record LaneStatement(String sql, List<String> casts, List<LaneColumn> columns) {
   static final int MOST_ROWS = 200;
 
+  /** Of all cells together, in characters, bytes and elements. */
+  private static final int MOST_SIZE = 256 * 1024;
+
   private static final Pattern QUOTED_OR_PARAMETER = Pattern.compile("\"[^\"]*\"|'[^']*'|\\?");
-  private static final Set<String> NUMBER_ARRAYS =
-      Set.of("_int2", "_int4", "_int8", "_float4", "_float8");
-  private static final Set<String> TEXT_ARRAYS = Set.of("_text", "_varchar");
 
   /** Null if it has a value or a column that only the driver handles. */
-  static @Nullable LaneStatement of(Query query, List<? extends ResultRows.Cells> columns) {
+  static @Nullable LaneStatement of(Query query, List<? extends ResultRows.Cells> wanted) {
     List<String> casts = castsOf(query);
-    if (casts.contains("")) {
-      return null;
-    }
-    StringBuilder selected = new StringBuilder();
-    StringJoiner names = new StringJoiner(", ", " (", ")").setEmptyValue("");
-    StringJoiner isNested = new StringJoiner(" OR ").setEmptyValue("false");
-    for (int column = 0; column < columns.size(); column++) {
-      String name = "\"" + column + "\"";
-      String form = formOf(columns.get(column));
-      if (form == null) {
+    List<LaneColumn> columns = new ArrayList<>(wanted.size());
+    for (ResultRows.Cells cells : wanted) {
+      LaneColumn column = LaneColumn.of(cells);
+      if (column == null) {
         return null;
       }
-      names.add(name);
-      selected.append(form.formatted(name)).append(", ");
-      if (columns.get(column).stored() == StoredType.ARRAY) {
-        isNested.add("array_ndims(" + name + ") > 1");
-      }
+      columns.add(column);
     }
-    return new LaneStatement(
-        "SELECT %s%s FROM (%s) AS brief%s LIMIT %s"
-            .formatted(selected, isNested, numbered(query.sql(), casts), names, MOST_ROWS + 1),
-        casts,
-        columns);
+    return casts.contains("")
+        ? null
+        : new LaneStatement(wrapped(numbered(query.sql(), casts), columns), casts, columns);
   }
 
   /** The same text may come with values of other types, or after its table was altered. */
   boolean serves(Query query, List<? extends ResultRows.Cells> wanted) {
-    return columns.equals(wanted) && casts.equals(castsOf(query));
+    if (columns.size() != wanted.size()) {
+      return false;
+    }
+    for (int column = 0; column < wanted.size(); column++) {
+      if (!Objects.equals(columns.get(column).cells(), wanted.get(column))) {
+        return false;
+      }
+    }
+    return casts.equals(castsOf(query));
   }
 
   static Tuple valuesOf(Query query) {
@@ -82,19 +74,14 @@ record LaneStatement(String sql, List<String> casts, List<? extends ResultRows.C
 
   /** Null if the driver must read these rows, to give all of them or to say what is wrong. */
   @Nullable Table read(RowSet<Row> result, Schema schema) {
-    if (result.size() > MOST_ROWS) {
+    if (result.size() > MOST_ROWS || !hasExpectedTypes(result) || !isSmallAndFlat(result)) {
       return null;
     }
     TableBuilder rows = new TableBuilder(schema, result.size());
     try {
       for (Row row : result) {
-        // The client reads an array of several dimensions as NULL.
-        if (Boolean.TRUE.equals(row.getValue(columns.size()))) {
-          return null;
-        }
         for (int column = 0; column < columns.size(); column++) {
-          ResultRows.Cells cells = columns.get(column);
-          rows.column(column).add(cells.cellOf(valueOf(row.getValue(column), cells.stored())));
+          rows.column(column).add(columns.get(column).cellOf(row.getValue(column)));
         }
       }
     } catch (RuntimeException badValue) {
@@ -103,14 +90,44 @@ record LaneStatement(String sql, List<String> casts, List<? extends ResultRows.C
     return columns.isEmpty() ? new Table(schema, new Column[0], result.size()) : rows.build();
   }
 
-  private static @Nullable Object valueOf(@Nullable Object read, StoredType stored) {
-    return switch (read) {
-      case null -> null;
-      case String digits when stored == StoredType.DECIMAL -> new BigDecimal(digits);
-      case Buffer bytes -> StoredType.plainOf(bytes.getBytes());
-      case Object[] elements -> Arrays.asList(elements);
-      default -> StoredType.plainOf(read);
-    };
+  private boolean hasExpectedTypes(RowSet<Row> result) {
+    List<ColumnDescriptor> found = result.columnDescriptors();
+    for (int column = 0; column < columns.size(); column++) {
+      if (!columns.get(column).types().contains(found.get(column).typeName())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isSmallAndFlat(RowSet<Row> result) {
+    long size = 0;
+    for (Row row : result) {
+      if (Boolean.TRUE.equals(row.getValue(columns.size()))) {
+        return false;
+      }
+      for (int column = 0; column < columns.size(); column++) {
+        size += LaneColumn.sizeOf(row.getValue(column));
+      }
+    }
+    return size <= MOST_SIZE;
+  }
+
+  /** A last column tells of an array of several dimensions, which the client reads as NULL. */
+  private static String wrapped(String sql, List<LaneColumn> columns) {
+    StringBuilder selected = new StringBuilder();
+    StringJoiner names = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    StringJoiner isNested = new StringJoiner(" OR ").setEmptyValue("false");
+    for (int number = 0; number < columns.size(); number++) {
+      String name = "\"" + number + "\"";
+      names.add(name);
+      selected.append(columns.get(number).form().formatted(name)).append(", ");
+      if (columns.get(number).cells().stored() == StoredType.ARRAY) {
+        isNested.add("array_ndims(" + name + ") > 1");
+      }
+    }
+    return "SELECT %s%s FROM (%s) AS brief%s LIMIT %s"
+        .formatted(selected, isNested, sql, names, MOST_ROWS + 1);
   }
 
   private static List<String> castsOf(Query query) {
@@ -137,49 +154,6 @@ record LaneStatement(String sql, List<String> casts, List<? extends ResultRows.C
       case String _ when column.typeName().equals("bpchar") -> "::bpchar";
       case null, default -> "";
     };
-  }
-
-  private static @Nullable String formOf(ResultRows.Cells cells) {
-    if (cells instanceof RemoteColumn column) {
-      String name = column.typeName();
-      return switch (column.stored()) {
-        case PADDED_TEXT -> name.equals("bpchar") ? "%s::bpchar" : null;
-        case ARRAY -> isPlainArray(name, column.declared()) ? "%s::" + name : null;
-        // The driver gives an enum as a VARCHAR.
-        case OTHER ->
-            name.matches("jsonb?|vector") || column.jdbcType() == Types.VARCHAR ? "%s::text" : null;
-        default -> formOf(column.stored());
-      };
-    }
-    // The driver drops the fraction of a quotient, which a cast alone would round.
-    return cells.stored() == StoredType.INTEGER
-        ? "trunc(%s::numeric)::int8"
-        : formOf(cells.stored());
-  }
-
-  private static String formOf(StoredType stored) {
-    return switch (stored) {
-      case BOOLEAN -> "%s::bool";
-      case INTEGER -> "%s::int8";
-      case REAL -> "%s::float4";
-      case DOUBLE -> "%s::float8";
-      case BINARY -> "%s::bytea";
-      case DATE -> "%s::date";
-      case TIME -> "%s::time";
-      case TIMESTAMP -> "%s::timestamp";
-      case ZONED_TIMESTAMP -> "%s::timestamptz";
-      default -> "%s::text";
-    };
-  }
-
-  private static boolean isPlainArray(String typeName, DataType declared) {
-    if (declared.kind() != TypeKind.ARRAY) {
-      return false;
-    }
-    TypeKind element = declared.element().kind();
-    return element == TypeKind.VARCHAR
-        ? TEXT_ARRAYS.contains(typeName)
-        : element.isNumber() && NUMBER_ARRAYS.contains(typeName);
   }
 
   private static String numbered(String sql, List<String> casts) {

@@ -17,15 +17,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import sqlrec.api.ErrorCode;
 import sqlrec.api.SqlRecException;
+import sqlrec.connector.jdbc.lane.LaneSupply;
 import sqlrec.connector.jdbc.lane.Lanes;
 import sqlrec.connector.jdbc.lane.Login;
-import sqlrec.connector.jdbc.lane.SharedVertx;
 
 /** The connections to one database. Making it connects once, so that a mistake shows at once. */
 final class Pool implements AutoCloseable {
   private static final int MOST_ATTEMPTS = 4;
   private static final int VALIDATION_SECONDS = 2;
   private static final long OUTAGE_CHECK_MILLIS = 100;
+  private static final Duration LANE_IDLE_TIME = Duration.ofMinutes(1);
 
   /** The SQL states of a serialization failure and of a deadlock. */
   private static final Set<String> ROLLED_BACK = Set.of("40001", "40P01");
@@ -49,7 +50,7 @@ final class Pool implements AutoCloseable {
     T on(Connection connection) throws SQLException;
   }
 
-  Pool(PoolOptions options, SharedVertx vertx) {
+  Pool(PoolOptions options, LaneSupply supply) {
     this.options = options;
     this.flavor = options.flavor();
     postgresParser.setLevel(Level.SEVERE);
@@ -70,7 +71,7 @@ final class Pool implements AutoCloseable {
     } catch (SQLException | RuntimeException | LinkageError e) {
       throw failure("cannot connect to ", e.getCause() instanceof SQLException cause ? cause : e);
     }
-    lanes = flavor == Flavor.POSTGRES && options.lanes() > 0 ? lanesOn(vertx) : null;
+    lanes = flavor == Flavor.POSTGRES && options.lanes() > 0 ? lanesFrom(supply) : null;
   }
 
   @Nullable Lanes lanes() {
@@ -128,7 +129,7 @@ final class Pool implements AutoCloseable {
     }
   }
 
-  private @Nullable Lanes lanesOn(SharedVertx vertx) {
+  private @Nullable Lanes lanesFrom(LaneSupply supply) {
     Login login = new Login(options.url(), options.properties());
     Optional<String> obstacle = login.obstacle();
     if (obstacle.isPresent()) {
@@ -136,7 +137,11 @@ final class Pool implements AutoCloseable {
       return null;
     }
     Duration lifetime = Duration.ofMillis(connections.getMaxLifetime());
-    return new Lanes(options.toString(), login, options.lanes(), lifetime, vertx);
+    return new Lanes(
+        options.toString(),
+        login,
+        new Lanes.Limits(options.lanes(), LANE_IDLE_TIME, lifetime),
+        supply);
   }
 
   /** The pool knows a dead connection only by a few SQL states, and never tests a busy one. */

@@ -21,7 +21,7 @@ import sqlrec.api.connector.TableDefinition;
  * @param installedDriver null where a bundled one serves
  * @param properties for the driver, with the credentials
  * @param limits those of {@link #LIMITS} that are not 0
- * @param lanes the most connections that event loops may have besides
+ * @param lanes the most connections that event loops may have to its server, besides the pool's
  * @param shard its number, or -1. A merge keeps a connection to every shard, so they share no pool.
  */
 record PoolOptions(

@@ -60,7 +60,7 @@ final class ShardedTable extends BlockingTable implements SqlTable, RowEstimate 
   public CompletableFuture<KeyedRows> lookup(Column keys) {
     int key = definition.keyColumn();
     if (key == router.keyColumn() && keys.size() == 1) {
-      // On this table's threads and not the shard's, so that fewer take turns and they stay warm.
+      // With no lane it runs on this table's threads and not the shard's, so that they stay warm.
       return shards.get(router.shardOf(keys, 0)).table().lookup(keys, super::lookup);
     }
     List<CompletableFuture<KeyedRows>> answers = new ArrayList<>();

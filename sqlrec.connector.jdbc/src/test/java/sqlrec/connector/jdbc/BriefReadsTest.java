@@ -235,14 +235,60 @@ class BriefReadsTest {
         .hasMessageContaining("relation \"items\" does not exist");
   }
 
-  @Test
-  void aColumnThatIsAlteredIsStillRead() {
-    StoredTable table = titles("items");
+  @ParameterizedTest
+  @CsvSource({"text, xml, '2'", "int8, numeric, 2.7", "text, bool, t"})
+  void aColumnThatIsAlteredIsReadAsTheDriverDoes(String before, String after, String value) {
+    StoredTable table = table("items", "int8", DataType.BIGINT, before, DataType.VARCHAR);
+    database.run("INSERT INTO items VALUES (1, '1')");
     fromLane(table, 1L);
 
-    database.run("ALTER TABLE items ALTER cell TYPE xml USING 'cup'");
+    database.run("ALTER TABLE items ALTER cell TYPE %s USING '%s'".formatted(after, value));
 
-    assertThat(fromLane(table, 1L)).containsExactly(row(1L, "cup"));
+    // Enough for the lane to be tried again, with its statement prepared anew.
+    for (int read = 0; read < 200; read++) {
+      assertThat(fromLoop(table, 1L).join().rows()).isEqualTo(fromPool(table, 1L));
+    }
+  }
+
+  @Test
+  void aHugeCellIsLeftToThePool() {
+    StoredTable table = titles("items");
+    database.run("INSERT INTO items VALUES (2, repeat('x', 300000))");
+    fromLane(table, 1L);
+
+    assertThat(fromLoop(table, 2L).join().rows()).containsExactly(row(2L, "x".repeat(300_000)));
+    assertThat(fromLoop(table, 2L).join().isFromLane()).isFalse();
+  }
+
+  @Test
+  void aShardThatGoesDownUnderItsLaneIsNamed() throws Exception {
+    try (Relay relay = new Relay(server.address())) {
+      database.run("CREATE TABLE odd AS SELECT 1 id, 'cup' cell");
+      options.remove("url");
+      options.putAll(Map.of("shard.key", "id", "shard.algorithm", "mod"));
+      options.put("shard.0.url", urlOf(database));
+      options.put("shard.1.url", urlOf(database.through(relay)));
+      options.put("shard.1.table-name", "odd");
+      StoredTable table = titles("even");
+      assertThat(fromLane(table, 1L)).containsExactly(row(1L, "cup"));
+
+      relay.cut();
+
+      assertThatThrownBy(() -> fromLoop(table, 1L).join()).hasMessageContaining("shard 1: ");
+      assertThat(fromLane(table, 2L)).isEmpty();
+    }
+  }
+
+  /** The server has no TLS, so each lane has first been refused it on another socket. */
+  @Test
+  void aLaneHoldsOneSocket() throws Exception {
+    try (Relay relay = new Relay(server.address())) {
+      options.put("url", urlOf(database.through(relay)));
+      options.putAll(Map.of("connection.pool.size", "1", "connection.pool.lanes", "9"));
+      fromLane(titles("items"), 1L);
+
+      await().atMost(Duration.ofSeconds(30)).until(() -> relay.openConnections() == 2);
+    }
   }
 
   @Test
@@ -313,7 +359,7 @@ class BriefReadsTest {
   /** The pool must first have seen the statement, and the lane must have connected. */
   private List<List<Object>> fromLane(StoredTable table, Object key) {
     return await()
-        .pollInterval(Duration.ofMillis(2))
+        .pollInterval(Duration.ofNanos(1))
         .atMost(Duration.ofMinutes(1))
         .until(() -> fromLoop(table, key).join(), Answer::isFromLane)
         .rows();

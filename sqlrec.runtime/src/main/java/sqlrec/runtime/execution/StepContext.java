@@ -39,12 +39,20 @@ final class StepContext implements ServiceContext {
   static final class LeaveLoop extends Error {
     private static final long serialVersionUID = 1;
 
-    /** If there is one, the work may instead start again on the loop once this has ended. */
-    final transient @Nullable CompletableFuture<?> awaited;
-
-    private LeaveLoop(@Nullable CompletableFuture<?> awaited) {
+    private LeaveLoop() {
       super(null, null, false, false);
-      this.awaited = awaited;
+    }
+  }
+
+  /** Stops a query, so that it can start again on the loop once a read has ended. */
+  static final class AwaitRead extends Error {
+    private static final long serialVersionUID = 1;
+
+    final transient CompletableFuture<?> read;
+
+    private AwaitRead(CompletableFuture<?> read) {
+      super(null, null, false, false);
+      this.read = read;
     }
   }
 
@@ -106,7 +114,7 @@ final class StepContext implements ServiceContext {
   public void charge(int rows) {
     awaitTurn();
     if (onLoop && !invocation.request.spend(rows)) {
-      throw new LeaveLoop(null);
+      throw new LeaveLoop();
     }
   }
 
@@ -124,7 +132,7 @@ final class StepContext implements ServiceContext {
   public void beforeBlocking() {
     if (onLoop) {
       isHeavy = false;
-      throw new LeaveLoop(null);
+      throw new LeaveLoop();
     }
   }
 
@@ -135,7 +143,7 @@ final class StepContext implements ServiceContext {
 
   @Override
   public void startAgainAfter(CompletableFuture<?> read) {
-    throw new LeaveLoop(read);
+    throw new AwaitRead(read);
   }
 
   @Override
@@ -176,7 +184,7 @@ final class StepContext implements ServiceContext {
       long now = System.nanoTime();
       loopDeadline = loopDeadline == 0 ? now + LONGEST_ON_LOOP_NANOS : loopDeadline;
       if (now - loopDeadline > 0) {
-        throw new LeaveLoop(null);
+        throw new LeaveLoop();
       }
     }
   }

@@ -205,12 +205,11 @@ record StepRun(Invocation invocation, StepMeters meters, Scope scope) {
     try {
       pending = run.fetch();
       rows = pending == null ? run.result() : null;
-    } catch (StepContext.LeaveLoop left) {
-      if (left.awaited == null) {
-        context.offload(() -> finishBlocking(run), outcome);
-        return;
-      }
-      pending = left.awaited;
+    } catch (StepContext.LeaveLoop heavy) {
+      context.offload(() -> finishBlocking(run), outcome);
+      return;
+    } catch (StepContext.AwaitRead paused) {
+      pending = paused.read;
       rows = null;
     } catch (RuntimeException | Error thrown) {
       outcome.accept(null, Failures.of(thrown));

@@ -31,6 +31,10 @@ public final class Relay implements AutoCloseable {
     return listener.getLocalPort();
   }
 
+  public synchronized long openConnections() {
+    return sockets.stream().filter(socket -> !socket.isClosed()).count() / 2;
+  }
+
   /** Ends all connections, and each new one as it comes. */
   public synchronized void cut() throws IOException {
     isCut = true;

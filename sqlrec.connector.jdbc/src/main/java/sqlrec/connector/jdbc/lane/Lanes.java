@@ -6,59 +6,59 @@ import io.netty.util.internal.ThreadExecutorMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.VertxInternal;
-import io.vertx.pgclient.PgConnectOptions;
-import io.vertx.sqlclient.Tuple;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import sqlrec.api.SqlRecException;
 import sqlrec.api.connector.SharedClients;
 
-/** The lanes to one database: one for each event loop that asks, up to a limit. */
+/** One pool's lanes: one for each event loop that asks, while the server is under its limit. */
 public final class Lanes implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
   private static final long SHORTEST_PAUSE = Duration.ofSeconds(1).toNanos();
   private static final long LONGEST_PAUSE = Duration.ofMinutes(5).toNanos();
 
   private final String name;
   private final Login login;
-  private final int most;
-  private final Duration lifetime;
+  private final Limits limits;
+  private final LaneSupply supply;
   private final SharedClients<SharedVertx, Vertx>.Share vertx;
   private final Map<EventLoop, Seat> seats = new ConcurrentHashMap<>();
   private final ExecutorService openers = Executors.newVirtualThreadPerTaskExecutor();
 
-  private volatile boolean isRehearsed;
+  /**
+   * How many lanes there are, and how long they stay.
+   *
+   * @param perServer counts those of other pools too
+   */
+  public record Limits(int perServer, Duration idleTime, Duration lifetime) {}
 
   /** Connects nothing yet. The name is for the log. */
-  public Lanes(String name, Login login, int most, Duration lifetime, SharedVertx vertx) {
+  public Lanes(String name, Login login, Limits limits, LaneSupply supply) {
     this.name = name;
     this.login = login;
-    this.most = most;
-    this.lifetime = lifetime;
-    this.vertx = vertx.share();
+    this.limits = limits;
+    this.supply = supply;
+    this.vertx = supply.vertx.share();
   }
 
-  /** The calling loop's lane, or null if it has none yet or the caller is no loop. Never blocks. */
+  /** Whether the caller is an event loop, and so may ask for a lane. */
+  public static boolean isOnLoop() {
+    return Thread.currentThread() instanceof FastThreadLocalThread
+        && ThreadExecutorMap.currentExecutor() instanceof EventLoop;
+  }
+
+  /** The calling loop's lane. With none it gives null, and sets about opening one. */
   public @Nullable Lane current() {
-    if (!(Thread.currentThread() instanceof FastThreadLocalThread)
-        || !(ThreadExecutorMap.currentExecutor() instanceof EventLoop loop)) {
-      return null;
-    }
-    Seat seat = seats.get(loop);
-    if (seat == null && seats.size() < most) {
-      seat = seat(loop);
-    }
-    return seat == null ? null : seat.lane();
+    return seats.computeIfAbsent((EventLoop) ThreadExecutorMap.currentExecutor(), Seat::new).lane();
   }
 
   @Override
@@ -67,26 +67,6 @@ public final class Lanes implements AutoCloseable {
     openers.close();
     seats.forEach((loop, seat) -> onLoop(loop, seat::vacate));
     vertx.close();
-  }
-
-  private synchronized @Nullable Seat seat(EventLoop loop) {
-    return seats.size() < most ? seats.computeIfAbsent(loop, Seat::new) : null;
-  }
-
-  /** The first login loads hundreds of classes, which no loop with requests should wait for. */
-  private void rehearse(Vertx started, PgConnectOptions options)
-      throws ExecutionException, InterruptedException, TimeoutException {
-    Link link = Link.open((ContextInternal) started.getOrCreateContext(), options);
-    try {
-      link.connection()
-          .compose(connection -> connection.preparedQuery("SELECT $1::int8").execute(Tuple.of(1L)))
-          .toCompletionStage()
-          .toCompletableFuture()
-          .get(2L * Link.LOGIN_SECONDS, TimeUnit.SECONDS);
-      isRehearsed = true;
-    } finally {
-      link.close();
-    }
   }
 
   private static void onLoop(EventLoop loop, Runnable task) {
@@ -101,7 +81,7 @@ public final class Lanes implements AutoCloseable {
   private final class Seat {
     private final EventLoop loop;
     private @Nullable Lane lane;
-    private boolean isOpening;
+    private boolean isTaken;
     private long nextAttempt = System.nanoTime();
     private long pause = SHORTEST_PAUSE;
 
@@ -110,23 +90,23 @@ public final class Lanes implements AutoCloseable {
     }
 
     @Nullable Lane lane() {
-      if (lane != null && !lane.isClosed()) {
-        return lane;
-      }
-      if (!isOpening && System.nanoTime() - nextAttempt >= 0) {
-        isOpening = true;
-        try {
-          openers.execute(this::prepare);
-        } catch (RejectedExecutionException _) {
-          // The pool has closed.
+      if (!isTaken && System.nanoTime() - nextAttempt >= 0) {
+        nextAttempt = System.nanoTime() + SHORTEST_PAUSE;
+        isTaken = supply.take(login.server(), limits.perServer());
+        if (isTaken) {
+          try {
+            openers.execute(this::prepare);
+          } catch (RejectedExecutionException closed) {
+            free(closed);
+          }
         }
       }
-      return null;
+      return lane;
     }
 
     void vacate() {
       if (lane != null) {
-        lane.close();
+        lane.close(null);
       }
     }
 
@@ -134,37 +114,38 @@ public final class Lanes implements AutoCloseable {
     private void prepare() {
       try {
         VertxInternal started = (VertxInternal) vertx.client();
-        PgConnectOptions options = login.options();
-        if (!isRehearsed) {
-          rehearse(started, options);
-        }
+        Login.Ways ways = login.ways();
+        supply.vertx.rehearse(started, ways);
         ContextInternal context = started.contextBuilder().withEventLoop(loop).build();
-        onLoop(loop, () -> open(context, options));
+        onLoop(loop, () -> open(context, ways));
       } catch (IOException
           | ExecutionException
           | InterruptedException
           | TimeoutException
           | RuntimeException failure) {
-        onLoop(loop, () -> settle(failure));
+        onLoop(loop, () -> free(failure));
       }
     }
 
-    private void open(ContextInternal context, PgConnectOptions options) {
-      if (!openers.isShutdown()) {
-        lane = new Lane(context, options, lifetime);
-        CompletableFuture<?> _ = lane.opened().whenComplete((_, failure) -> settle(failure));
+    private void open(ContextInternal context, Login.Ways ways) {
+      if (openers.isShutdown()) {
+        free(null);
+      } else {
+        lane = new Lane(loop, new Link(context, ways), limits, this::free);
+        lane.start();
       }
     }
 
-    private void settle(@Nullable Throwable failure) {
+    /** The failure is that of a lane that never opened. */
+    private void free(@Nullable Throwable failure) {
+      lane = null;
+      isTaken = false;
+      supply.giveBack(login.server());
       if (failure != null && pause == SHORTEST_PAUSE && !openers.isShutdown()) {
-        LoggerFactory.getLogger(Lanes.class)
-            .info(
-                "{} has no lane for now, so its pool takes all reads: {}",
-                name,
-                SqlRecException.from(failure).reason());
+        // The reason may quote a user or a path that came from a secret.
+        LOG.info("a lane to {} did not open, so its pool takes those reads", name);
+        LOG.debug("the lane did not open", failure);
       }
-      isOpening = false;
       pause = failure == null ? SHORTEST_PAUSE : Math.min(2 * pause, LONGEST_PAUSE);
       nextAttempt = System.nanoTime() + pause;
     }

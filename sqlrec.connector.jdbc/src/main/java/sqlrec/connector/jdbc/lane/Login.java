@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
 /** A JDBC URL and its properties, for a client that must connect just as the driver would. */
@@ -42,6 +43,9 @@ public final class Login {
 
   private final Properties given;
 
+  /** How to connect. Each has the one TLS mode that it is to end up with. */
+  record Ways(PgConnectOptions first, @Nullable PgConnectOptions ifServerHasNoTls) {}
+
   /** It may read the user's password file. */
   public Login(String url, Map<String, String> properties) {
     Properties defaults = new Properties();
@@ -63,12 +67,24 @@ public final class Login {
         .map(_ -> "it has a driver property that lanes do not follow");
   }
 
+  String server() {
+    return given.getProperty("PGHOST") + ":" + given.getProperty("PGPORT");
+  }
+
   /** It blocks, to find the host as the driver does and to read the certificates. */
-  PgConnectOptions options() throws IOException {
+  Ways ways() throws IOException {
     InetSocketAddress server =
         new InetSocketAddress(
             InetAddress.getByName(given.getProperty("PGHOST")),
             Integer.parseInt(given.getProperty("PGPORT")));
+    return switch (mode()) {
+      case "prefer" -> new Ways(options(server, SslMode.REQUIRE), options(server, SslMode.DISABLE));
+      case "allow" -> new Ways(options(server, SslMode.DISABLE), null);
+      default -> new Ways(options(server, SslMode.of(mode())), null);
+    };
+  }
+
+  private PgConnectOptions options(InetSocketAddress server, SslMode mode) throws IOException {
     PgConnectOptions options =
         new PgConnectOptions() {
           @Override
@@ -82,7 +98,7 @@ public final class Login {
         .setDatabase(given.getProperty("PGDBNAME"))
         .setCachePreparedStatements(true)
         .setPreparedStatementCacheSqlFilter(_ -> true)
-        .setSslMode(SslMode.of(mode()))
+        .setSslMode(mode)
         .setSslOptions(tls())
         .addProperty("application_name", given.getProperty("ApplicationName", "SQLRec lane"))
         .addProperty("TimeZone", "UTC");

@@ -13,11 +13,12 @@ import io.vertx.sqlclient.Tuple;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -44,8 +45,8 @@ class LanesTest {
 
   private final EventLoops loops = new EventLoops();
   private final EventLoop loop = loops.group().next();
-  private final SharedVertx vertx = new SharedVertx();
-  private final SharedClients<SharedVertx, Vertx>.Share running = vertx.share();
+  private final LaneSupply supply = new LaneSupply();
+  private final SharedClients<SharedVertx, Vertx>.Share running = supply.vertx.share();
   private TestServer server;
   private Certificate own;
   private Certificate foreign;
@@ -85,7 +86,7 @@ class LanesTest {
     "verify-full, true"
   })
   void aLaneIsEncryptedAsTheUrlSays(String mode, boolean isEncrypted) {
-    try (Lanes lanes = lanes(login("127.0.0.1", mode, own), 1, HOUR)) {
+    try (Lanes lanes = lanes(login("127.0.0.1", mode, own), 9, HOUR)) {
       assertThat(value(lanes, IS_ENCRYPTED)).isEqualTo(isEncrypted);
     }
   }
@@ -99,9 +100,9 @@ class LanesTest {
   void aServerThatTheCertificateDoesNotVouchForIsRefused(String host, String mode, boolean isOwn)
       throws Exception {
     Link link =
-        Link.open(
+        new Link(
             (ContextInternal) running.client().getOrCreateContext(),
-            login(host, mode, isOwn ? own : foreign).options());
+            login(host, mode, isOwn ? own : foreign).ways());
 
     assertThatThrownBy(() -> link.connection().await()).hasMessage("SSL handshake failed");
     link.close();
@@ -122,22 +123,30 @@ class LanesTest {
   }
 
   @Test
-  void onlyLoopsGetLanesAndNoMoreThanTheLimit() {
-    try (Lanes lanes = lanes(login("127.0.0.1", "disable", own), 1, HOUR);
-        EventLoops others = new EventLoops()) {
-      assertThat(value(lanes, "SELECT 1")).isEqualTo(1);
+  void poolsShareTheLimitOfTheirServerUntilALaneIdlesOut() {
+    Login login = login("localhost", "disable", own);
+    Lanes.Limits one = new Lanes.Limits(1, Duration.ofSeconds(2), HOUR);
+    try (Lanes first = new Lanes("first", login, one, supply);
+        Lanes second = new Lanes("second", login, one, supply)) {
+      Object backend = value(first, "SELECT pg_backend_pid()");
 
-      assertThat(lanes.current()).isNull();
-      await()
-          .during(Duration.ofMillis(500))
-          .atMost(Duration.ofMinutes(1))
-          .until(() -> others.group().submit(lanes::current).get() == null);
+      value(second, "SELECT 1");
+
+      String others = "SELECT count(*) FROM pg_stat_activity WHERE pid = " + backend;
+      await().atMost(Duration.ofMinutes(1)).until(() -> value(second, others).equals(0L));
+      assertThat(supply.take(login.server(), 1)).isFalse();
     }
   }
 
   @Test
+  void onlyAnEventLoopMayAsk() throws Exception {
+    assertThat(Lanes.isOnLoop()).isFalse();
+    assertThat(loop.submit(Lanes::isOnLoop).get()).isTrue();
+  }
+
+  @Test
   void aLaneIsReplacedAtTheEndOfItsLife() {
-    try (Lanes lanes = lanes(login("127.0.0.1", "disable", own), 1, Duration.ofSeconds(2))) {
+    try (Lanes lanes = lanes(login("127.0.0.1", "disable", own), 9, Duration.ofSeconds(2))) {
       Object first = value(lanes, "SELECT pg_backend_pid()");
 
       await()
@@ -148,28 +157,19 @@ class LanesTest {
 
   @Test
   void aLaneTakesNoMoreThanAMillisecondOfWorkAhead() throws Exception {
-    try (Lanes lanes = lanes(login("127.0.0.1", "disable", own), 1, HOUR)) {
+    try (Lanes lanes = lanes(login("127.0.0.1", "disable", own), 9, HOUR)) {
       value(lanes, "SELECT 1");
-      List<Boolean> taken = new ArrayList<>();
+      Callable<List<Boolean>> burst =
+          () ->
+              Stream.generate(
+                      () -> lanes.current().read("SELECT 1", Tuple.tuple(), 400_000, _ -> {}))
+                  .limit(4)
+                  .toList();
 
+      // A burst that the machine interrupts is cut off sooner.
       await()
           .atMost(Duration.ofMinutes(1))
-          .until(
-              () ->
-                  loop.submit(
-                          () -> {
-                            taken.clear();
-                            for (int i = 0; i < 4; i++) {
-                              taken.add(
-                                  lanes
-                                      .current()
-                                      .read("SELECT 1", Tuple.tuple(), 400_000, _ -> {}));
-                            }
-                            return taken.getFirst();
-                          })
-                      .get());
-
-      assertThat(taken).containsExactly(true, true, true, false);
+          .until(() -> loop.submit(burst).get().equals(List.of(true, true, true, false)));
     }
   }
 
@@ -183,7 +183,7 @@ class LanesTest {
   }
 
   private Lanes lanes(Login login, int most, Duration lifetime) {
-    return new Lanes("the test's database", login, most, lifetime, vertx);
+    return new Lanes("the test's database", login, new Lanes.Limits(most, HOUR, lifetime), supply);
   }
 
   /** Asks until the loop's lane is open and answers. */
