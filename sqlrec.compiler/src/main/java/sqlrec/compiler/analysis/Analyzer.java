@@ -71,9 +71,12 @@ public final class Analyzer {
       SqlNode validated = validator.validate(query);
       Converter converter = new Converter(validator, names, newCluster(types), ascending);
       RelRoot root = converter.convertQuery(validated, false, true);
+      TextAsTime times = new TextAsTime(root.rel.getCluster().getRexBuilder(), dialect == null);
       RelNode rel =
-          new FeatureNodes(table -> converter.convertQuery(table, false, false).project(), source)
-              .extract(root.rel);
+          new FeatureNodes(
+                  table -> times.guard(converter.convertQuery(table, false, false).project()),
+                  source)
+              .extract(times.guard(root.rel));
       new RandomCalls().check(rel);
       return root.withRel(Collating.of(dialect, GroupKey.reveal(rel))).withKind(outermost);
     } catch (PackFunction.Misplaced e) {

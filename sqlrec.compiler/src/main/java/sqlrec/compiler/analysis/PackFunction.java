@@ -75,7 +75,7 @@ public final class PackFunction extends SqlFunction {
     return standard == null ? call : standard.inline(call.getOperands(), builder);
   }
 
-  private ScalarCall bind(List<RelDataType> operands) {
+  ScalarCall bind(List<RelDataType> operands) {
     return function.bind(operands.stream().map(Types::of).toList());
   }
 

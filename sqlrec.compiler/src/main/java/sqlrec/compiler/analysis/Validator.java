@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
@@ -24,6 +25,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWithItem;
@@ -43,6 +45,7 @@ import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.NlsString;
 import org.jspecify.annotations.Nullable;
+import sqlrec.api.dialect.Term;
 import sqlrec.api.dialect.Translator;
 
 /** Calcite's validator, with the rewrites that keep it from wrong answers. */
@@ -56,6 +59,7 @@ final class Validator extends SqlValidatorImpl {
       };
 
   private static final SqlTypeCoercionRule CASTS = casts();
+  private static final Pattern AFTER_MIDNIGHT = Pattern.compile("\\s*[-\\d]++[ T].*[1-9].*");
 
   private final Respellings respellings = new Respellings();
   private final List<String> withNames = new ArrayList<>();
@@ -222,8 +226,11 @@ final class Validator extends SqlValidatorImpl {
   /** A DATE moved by hours or less is a TIMESTAMP, where Calcite would drop the hours. */
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (node instanceof SqlCall call) {
+      PackedDates.refuseIn(call, operand -> deriveType(scope, operand), dialect == null);
+    }
     if (dialect != null && node instanceof SqlCall call) {
-      PackedDates.refuseIn(call, operand -> deriveType(scope, operand));
+      refuseTimesInList(call, scope);
     }
     if (node instanceof SqlCall call
         && (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS)
@@ -232,13 +239,50 @@ final class Validator extends SqlValidatorImpl {
       for (int i = 0; i < 2; i++) {
         if (SqlTypeUtil.isDate(deriveType(scope, call.operand(i)))
             && isFinerThanDays(deriveType(scope, call.operand(1 - i)))) {
-          SqlParserPos place = call.getParserPosition();
-          call.setOperand(
-              i, SqlStdOperatorTable.CAST.createCall(place, call.operand(i), timestampType(place)));
+          castToTimestamp(call, i);
         }
       }
     }
+    if (node instanceof SqlCall call && getValidatedNodeTypeIfKnown(call) == null) {
+      switch (call.getKind()) {
+        case TIMESTAMP_DIFF -> alignTimes(call, 1, scope);
+        case MINUS -> alignTimes(call, 0, scope);
+        default -> {}
+      }
+    }
     return super.deriveType(scope, node);
+  }
+
+  /** Between a DATE and a TIMESTAMP, Calcite would take days from milliseconds. */
+  private void alignTimes(SqlCall call, int first, SqlValidatorScope scope) {
+    for (int i = 0; i < 2 && call.operandCount() == 3; i++) {
+      if (SqlTypeUtil.isDate(deriveType(scope, call.operand(first + i)))
+          && SqlTypeUtil.isTimestamp(deriveType(scope, call.operand(first + 1 - i)))) {
+        castToTimestamp(call, first + i);
+      }
+    }
+  }
+
+  private static void castToTimestamp(SqlCall call, int operand) {
+    SqlParserPos place = call.getParserPosition();
+    call.setOperand(
+        operand,
+        SqlStdOperatorTable.CAST.createCall(place, call.operand(operand), timestampType(place)));
+  }
+
+  /** We would take each for its date, which only some servers do. */
+  private void refuseTimesInList(SqlCall call, SqlValidatorScope scope) {
+    if ((call.getKind() == SqlKind.IN || call.getKind() == SqlKind.NOT_IN)
+        && call.operand(1) instanceof SqlNodeList list
+        && list.stream()
+            .anyMatch(
+                each ->
+                    each instanceof SqlCharStringLiteral text
+                        && AFTER_MIDNIGHT.matcher(text.getValueAs(String.class)).matches())
+        && SqlTypeUtil.isDate(deriveType(scope, call.operand(0)))) {
+      throw Respellings.refusal(
+          call, Term.refusal("a DATE IN a list with a time of day", "list dates").reason());
+    }
   }
 
   private static boolean isFinerThanDays(RelDataType type) {

@@ -79,6 +79,7 @@ final class WriteCompiler {
               + columns.stream().map(schema::name).toList());
     }
     checkTypes(query.schema(), 0, columns, schema);
+    WrittenTimes.refuseLiterals(source, insert.getSource(), columns, schema);
     Reshape reshape =
         Reshape.of(schema, IntStream.range(0, schema.size()).map(columns::indexOf).toArray());
     WrittenTimes times = WrittenTimes.of(source, query.schema(), 0, columns, schema);
@@ -118,6 +119,7 @@ final class WriteCompiler {
             update.getCondition(),
             update.getSourceExpressionList());
     checkTypes(query.schema(), schema.size(), columns, schema);
+    WrittenTimes.refuseLiterals(source, update.getSourceExpressionList(), columns, schema);
     WrittenTimes times = WrittenTimes.of(source, query.schema(), schema.size(), columns, schema);
     Reshape after =
         Reshape.of(
