@@ -26,18 +26,20 @@ enum Audience {
       // Flink calls procedures, which are named with their database.
       case "CALL" -> word(lexemes, 2).equals(".") ? EITHER : ENGINE;
       case "ALTER" -> List.of("API", "MODEL").contains(word(lexemes, 1)) ? ENGINE : FLINK;
+      // Other SQL has these words too, and our error names them.
+      case "BEGIN", "EXECUTE", "TRUNCATE" ->
+          List.of("STATEMENT", "INSERT", "PLAN", "TABLE").contains(word(lexemes, 1))
+              ? FLINK
+              : EITHER;
       case "ADD",
           "ANALYZE",
-          "BEGIN",
           "COMPILE",
           "END",
-          "EXECUTE",
           "LOAD",
           "MERGE",
           "REMOVE",
           "REPLACE",
           "STOP",
-          "TRUNCATE",
           "UNLOAD" ->
           FLINK;
       default -> ENGINE;

@@ -56,6 +56,9 @@ final class LackedSyntax {
       SELECT FROM; a SELECT of no columns
       SELECT MAP|REDUCE _ USING; MAP or REDUCE with a script; use a Java function
       FROM|JOIN|UPDATE ONLY; ONLY before a table; tables have no heirs
+      FROM|JOIN _ *; * after a table; tables have no heirs
+      AS _ ( _ INT|INTEGER|BIGINT|NUMERIC|TEXT|VARCHAR|BOOLEAN|DATE|TIMESTAMP; a list of column definitions; give names alone
+      ) AS ( _ INT|INTEGER|BIGINT|NUMERIC|TEXT|VARCHAR|BOOLEAN|DATE|TIMESTAMP; a list of column definitions; give names alone
       FROM|JOIN VALUES; VALUES without parentheses around it
       ROWS FROM (; ROWS FROM; give UNNEST several arrays
       TABLESAMPLE (; TABLESAMPLE; use WHERE RAND() < fraction
@@ -116,6 +119,7 @@ final class LackedSyntax {
       ^ LOAD DATA LOCAL|INPATH; ; use LOAD DATA INFILE
       ^ EXPORT|IMPORT TABLE|FROM; ; use LOAD DATA or INTO OUTFILE
       ^ VACUUM|OPTIMIZE|REPAIR|MSCK|REFRESH|UNCACHE|LISTEN|NOTIFY
+      ^ ADD JAR|JARS|FILE|FILES|ARCHIVE|ARCHIVES; ; install a bundle
       ^ CACHE LAZY; ; use CACHE TABLE
       ^ EXPLAIN VERBOSE|EXTENDED|FORMATTED|FORMAT
       ^ EXPLAIN ( ANALYZE|VERBOSE|COSTS|BUFFERS|FORMAT; EXPLAIN with options

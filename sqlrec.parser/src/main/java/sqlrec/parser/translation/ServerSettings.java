@@ -17,11 +17,14 @@ final class ServerSettings {
   private static final Pattern OTHERS =
       Pattern.compile(SCOPE + "(@.*|sql_mode|search_path|datestyle|spark\\.sql\\.ansi\\.enabled)");
 
+  private static final String NULLS_LAST = "hive.default.nulls.last";
+
   private ServerSettings() {}
 
   static void refuse(Statement.SetVariable set) {
     boolean isZone = ZONE.matcher(set.name()).matches() && !UTC.matcher(set.value()).matches();
-    if (isZone || OTHERS.matcher(set.name()).matches()) {
+    boolean movesNulls = set.name().equals(NULLS_LAST) && !set.value().equalsIgnoreCase("false");
+    if (isZone || movesNulls || OTHERS.matcher(set.name()).matches()) {
       throw Term.refusal("SET " + set.name(), isZone ? "times are in UTC" : "")
           .at(set.source().start());
     }
