@@ -108,13 +108,13 @@ SELECT variance(heat), stddev(heat) FROM posts;
 
 -- case: a cast that does not convert gives NULL
 SELECT cast('x' AS int), cast('1.9' AS int), cast(-1.9 AS bigint), cast(true AS string), cast('2024-02-30' AS date), cast(123.4 AS decimal(3, 2)), cast('off' AS boolean);
--- rows: [[null, 1, -1, "true", null, null, false]]
+-- rows: [[null, 1, -1, "TRUE", null, null, false]]
 SELECT cast(cast('1970-01-02' AS timestamp) AS bigint), cast(cast(90 AS timestamp) AS string), cast(array('1') AS array<int>);
 -- rows: [[86400, "1970-01-01 00:01:30", [1]]]
 
 -- case: strings and their functions
 SELECT "it's", 'a\'b\tc', '\u00e9\101', 'a' 'b', 'a' || 1 || 'b', concat('is ', 1 = 1);
--- rows: [["it's", "a'b\tc", "éA", "ab", "a1b", "is true"]]
+-- rows: [["it's", "a'b\tc", "éA", "ab", "a1b", "is TRUE"]]
 SELECT 'a1' RLIKE '\\d', 'a' NOT RLIKE 'b', 'a' REGEXP 'b', 'a_' LIKE 'a\_', 'ab' LIKE 'a\_', 'a' == 'A', NULL <=> NULL, !(1 > 2);
 -- rows: [[true, true, false, true, false, false, true, true]]
 SELECT regexp_extract('id=42', 'id=(\\d+)'), regexp_extract('x', '(y)', 1), regexp_replace('ab', '(a)(b)', '$2$1'), split('a.b.', '\\.');
@@ -184,3 +184,29 @@ SELECT id FROM posts TABLESAMPLE (BUCKET 1 OUT OF 2 ON id);
 -- error: TABLESAMPLE is not supported
 INSERT OVERWRITE TABLE albums IF NOT EXISTS SELECT * FROM albums;
 -- error: IF NOT EXISTS is not supported
+
+-- case: what would differ from Hive or Spark is refused
+SELECT cast('2024-01-05T10:00:00Z' AS timestamp);
+-- error: a time with a zone.* is not supported
+SELECT year(20240131);
+-- error: INTEGER as a date is not supported
+SELECT trunc('2024-01-31', 'DD');
+-- error: TRUNC to 'DD' is not supported
+SELECT floor(current_timestamp TO WEEK);
+-- error: TO WEEK is not supported
+SELECT cast(author AS char(5)) FROM posts;
+-- error: CHAR is not supported
+SELECT cast(3000000000 AS int);
+-- error: out of range
+SELECT get_json_object('[1]', '$[*]');
+-- error: in a JSON path is not supported
+SELECT to_json(array(current_date));
+-- error: TO_JSON of a date or a timestamp is not supported
+SELECT first_value(heat) FROM posts;
+-- error: FIRST_VALUE without OVER is not supported
+SELECT element_at(tags, 0) FROM posts;
+-- error: positions start at 1
+SELECT _UTF-8 'a';
+-- error: a character set before a string is not supported
+SET hive.default.nulls.last=true;
+-- error: SET hive.default.nulls.last is not supported

@@ -137,6 +137,10 @@ public final class Intervals {
     return INTERVAL.on(change.apply(parts.get(0)), parts.get(1), parts.get(2));
   }
 
+  public static boolean isWholeMonths(Term interval) {
+    return ((Term.Exact) partsOf(interval).get(2)).value().signum() == 0;
+  }
+
   public static boolean isWholeDays(Term interval) {
     return ((Term.Exact) partsOf(interval).get(2)).value().longValue() % DAY == 0;
   }

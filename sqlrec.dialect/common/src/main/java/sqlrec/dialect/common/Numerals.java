@@ -104,7 +104,7 @@ public final class Numerals {
         cells -> domain.test((Double) cells[0]) ? body.applyAsDouble((Double) cells[0]) : null);
   }
 
-  /** LN, LOG, LOG2 and LOG10 as in MySQL and Hive: NULL where there is no logarithm. */
+  /** LN, LOG, LOG2 and LOG10 as in MySQL: NULL where there is no logarithm. */
   public static void addLogarithms(Meanings meanings, UnaryOperator<Term> number) {
     OwnFunction positive = within("positive", x -> x > 0, x -> x);
     OwnFunction base = within("base", x -> x > 0 && x != 1, x -> x);

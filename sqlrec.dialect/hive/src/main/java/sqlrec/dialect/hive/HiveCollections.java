@@ -50,7 +50,7 @@ final class HiveCollections {
                       List.of(Meanings.requireArray(collection), BIGINT),
                       cells -> {
                         List<?> list = (List<?>) cells[0];
-                        long position = (Long) cells[1];
+                        long position = fromOne(cells[1]);
                         return at(list, position < 0 ? list.size() + position : position - 1);
                       }));
 
@@ -64,6 +64,9 @@ final class HiveCollections {
                   false,
                   (_, cells) -> cells[0] == null ? List.of() : cells[0]));
 
+  private static final OwnFunction NO_ARRAY =
+      Meanings.byType("no_array", type -> strict(type, List.of(type), _ -> null));
+
   private static final OwnFunction SLICE =
       new OwnFunction(
           "slice",
@@ -74,8 +77,11 @@ final class HiveCollections {
                 List.of(array, BIGINT, BIGINT),
                 cells -> {
                   List<?> list = (List<?>) cells[0];
-                  long start =
-                      (Long) cells[1] < 0 ? list.size() + (Long) cells[1] : (Long) cells[1] - 1;
+                  long position = fromOne(cells[1]);
+                  if ((Long) cells[2] < 0) {
+                    throw Meanings.badValue("the length is negative");
+                  }
+                  long start = position < 0 ? list.size() + position : position - 1;
                   int from = start < 0 ? list.size() : Math.clamp(start, 0, list.size());
                   return list.subList(
                       from, Math.clamp(Texts.sum(from, (Long) cells[2]), from, list.size()));
@@ -98,7 +104,19 @@ final class HiveCollections {
                     ? empty(call.name())
                     : new Term.Call(call.name(), call.arguments(), false))
         .of("COLLECT_LIST, COLLECT_SET", call -> OR_EMPTY.on(call.taking(1, 1).renamed("COLLECT")))
-        .of("SIZE", call -> Term.call("COALESCE", call.renamed("CARDINALITY"), Term.number(-1)))
+        .of("MAP_KEYS, MAP_VALUES", OR_EMPTY::on)
+        .of("ARRAY_CONTAINS", HiveCollections::contains)
+        .of(
+            "ARRAY_REMOVE",
+            call ->
+                Term.call(
+                    "IF",
+                    Term.call("IS NULL", call.argument(1)),
+                    NO_ARRAY.on(call.argument(0)),
+                    call))
+        .of(
+            "SIZE, CARDINALITY",
+            call -> Term.call("COALESCE", call.renamed("CARDINALITY"), Term.number(-1)))
         .renamed("SORT_ARRAY", "ARRAY_SORT")
         .refused("ARRAY_SORT", "use sort_array")
         .refused("ARRAY_SLICE", "use slice")
@@ -116,6 +134,24 @@ final class HiveCollections {
         .of(
             "$ROWS",
             call -> generator(Meanings.literal(call, 0)).on(call.taking(2, 2).argument(1)));
+  }
+
+  /** False for NULL. As a conjunction, it can still go to a store. */
+  private static Term contains(Term.Call call) {
+    Term result = call;
+    for (Term argument : call.arguments()) {
+      if (!(argument instanceof Term.Text || argument instanceof Term.Exact)) {
+        result = Term.call("AND", result, Term.call("IS NOT NULL", argument));
+      }
+    }
+    return result;
+  }
+
+  private static long fromOne(Object position) {
+    if ((Long) position == 0) {
+      throw Meanings.badValue("positions start at 1");
+    }
+    return (Long) position;
   }
 
   private static @Nullable Object at(List<?> list, long index) {

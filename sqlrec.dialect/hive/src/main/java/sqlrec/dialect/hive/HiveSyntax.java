@@ -33,6 +33,8 @@ record HiveSyntax(Tokens tokens) {
           Map.entry("LIKE ALL", "use AND"),
           Map.entry("JSON_TUPLE (", "use get_json_object"),
           Map.entry("FROM EXPLODE (", "use LATERAL VIEW"),
+          Map.entry("TO WEEK", "use date_trunc('week', time)"),
+          Map.entry("AS CHAR (", "use STRING or VARCHAR"),
           Map.entry("->", "there are no lambdas; use LATERAL VIEW"),
           Map.entry("::", "use CAST"),
           Map.entry("~", "use bitnot"));
@@ -87,6 +89,9 @@ record HiveSyntax(Tokens tokens) {
             && VARIABLE.matcher(token.text()).find())) {
       throw tokens.refusal(at, "substituting ${...}", "use SET 'name' = 'value' and get('name')");
     }
+    if (tokens.is(at, "_UTF", "-")) {
+      throw tokens.refusal(at, "a character set before a string", "all text is Unicode");
+    }
     if (Clauses.isPrefix(tokens, at, "R")) {
       throw tokens.refusal(at, "a raw string", "double its backslashes");
     }
@@ -122,6 +127,14 @@ record HiveSyntax(Tokens tokens) {
       case "INT", "BIGINT", "SMALLINT", "TINYINT", "FLOAT", "DOUBLE", "BOOLEAN", "STRING" -> {
         if (isCall && !tokens.is(at - 1, "AS")) {
           throw unknown(tokens.refusal(at, tokens.word(at) + " as a function", "use CAST"));
+        }
+      }
+      // As aggregates, ours skip NULL and Spark's do not.
+      case "FIRST_VALUE", "LAST_VALUE" -> {
+        if (isCall
+            && !List.of("OVER", "IGNORE", "RESPECT")
+                .contains(tokens.word(tokens.closing(at + 1) + 1))) {
+          throw unknown(tokens.refusal(at, tokens.word(at) + " without OVER", "use ANY_VALUE"));
         }
       }
       case "LATERAL" -> lateralView(at);

@@ -61,6 +61,9 @@ final class HiveTypes {
   private static final Pattern DIGITS =
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?");
 
+  private static final Pattern REAL =
+      Pattern.compile("NaN|[-+]?Infinity|" + DIGITS.pattern() + "[dDfF]?");
+
   private HiveTypes() {}
 
   static boolean isKnown(String type) {
@@ -83,8 +86,12 @@ final class HiveTypes {
   /** A DOUBLE, or a DECIMAL if one operand is and neither is a DOUBLE. NULL for a divisor of 0. */
   static Term divide(Term left, Term right) {
     boolean isSafe = Numerals.isNonZeroLiteral(right);
+    int written =
+        right instanceof Term.Exact(BigDecimal value)
+            ? Math.max(value.precision(), value.scale())
+            : 0;
     return Meanings.byTypes(
-            isSafe ? "divide" : "divide_or_null",
+            (isSafe ? "divide_" : "divide_or_null_") + written,
             (a, b) -> {
               DataType common = Numerals.common(a, b);
               if (common.kind() != TypeKind.DECIMAL) {
@@ -98,10 +105,7 @@ final class HiveTypes {
                                 ? null
                                 : (Double) cells[0] / (Double) cells[1]);
               }
-              DataType type =
-                  Numerals.decimal(
-                      Math.clamp(
-                          a.scale() + (b.precision() == 0 ? 10 : b.precision()) + 1L, 6, 18));
+              DataType type = quotient(a, b, written > 0 ? written : digits(b));
               return strict(
                   type,
                   List.of(a, b),
@@ -115,6 +119,27 @@ final class HiveTypes {
                               type));
             })
         .on(NUMBER.on(left), NUMBER.on(right));
+  }
+
+  /** Hive's rule, but that 38 digits may be those of our SUM, which are more than Hive's. */
+  private static DataType quotient(DataType dividend, DataType divisor, int divisorDigits) {
+    int places = Math.max(6, dividend.scale() + divisorDigits + 1);
+    if (Math.max(digits(dividend), divisorDigits) == Numerals.MOST_DIGITS) {
+      return Numerals.decimal(Math.min(places, 18));
+    }
+    int whole = digits(dividend) - dividend.scale() + divisor.scale();
+    places = Math.clamp(Numerals.MOST_DIGITS - whole, 6, Math.min(places, 30));
+    return DataType.decimal(Math.min(whole + places, Numerals.MOST_DIGITS), places);
+  }
+
+  private static int digits(DataType number) {
+    return switch (number.kind()) {
+      case DECIMAL -> number.precision();
+      case TINYINT -> 3;
+      case SMALLINT -> 5;
+      case BIGINT -> 19;
+      default -> 10;
+    };
   }
 
   private static ScalarCall conversion(DataType from, DataType to) {
@@ -131,12 +156,27 @@ final class HiveTypes {
           try {
             return convert(cells[0], from, to);
           } catch (SqlRecException doesNotFit) {
+            // Hive would wrap a number around, and our overflow is an error.
+            if (doesNotFit.code() == ErrorCode.UNSUPPORTED
+                || (to.kind().isInteger() && from.kind().isNumber())) {
+              throw doesNotFit;
+            }
             return null;
           }
         });
   }
 
   private static @Nullable Object convert(Object cell, DataType from, DataType to) {
+    if (Numerals.isApproximate(to) && cell instanceof String text) {
+      return REAL.matcher(text.strip()).matches()
+          ? Values.convert(Double.valueOf(text.strip()), to)
+          : null;
+    }
+    if (to.kind().isInteger()
+        && cell instanceof String text
+        && (text.contains("e") || text.contains("E"))) {
+      return null;
+    }
     if (to.kind().isNumber()) {
       BigDecimal number = numberOf(cell, from);
       if (number == null) {
@@ -149,19 +189,18 @@ final class HiveTypes {
       case VARCHAR ->
           switch (from.kind()) {
             case TIMESTAMP -> Times.text(Times.of(cell));
-            case BOOLEAN, DOUBLE, FLOAT -> cell.toString();
+            case DOUBLE, FLOAT -> cell.toString();
+            case BOOLEAN -> (Boolean) cell ? "TRUE" : "FALSE";
             default -> Values.text(cell, from);
           };
       case BOOLEAN ->
-          cell instanceof String text
-              ? !FALSE.matcher(text.strip()).matches()
-              : !Numerals.isZero(cell);
+          cell instanceof String text ? !FALSE.matcher(text).matches() : !Numerals.isZero(cell);
       default -> {
         if (from.kind().isNumber()) {
           yield to.equals(DATE) ? null : Numerals.exact(cell).movePointRight(3).longValue();
         }
         yield cell instanceof String text
-            ? Values.convert(Times.cellOrNull(Times.parse(text)), TIMESTAMP, to)
+            ? to.equals(DATE) ? (Object) HiveTimes.dateOf(text) : HiveTimes.timestampOf(text)
             : Values.convert(cell, from, to);
       }
     };

@@ -1,24 +1,18 @@
 package sqlrec.dialect.postgresql;
 
-import static sqlrec.api.table.DataType.DATE;
-import static sqlrec.api.table.DataType.TIMESTAMP;
 import static sqlrec.api.table.DataType.VARCHAR;
 
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import sqlrec.api.dialect.OwnFunction;
 import sqlrec.api.dialect.Term;
 import sqlrec.api.dialect.Token;
 import sqlrec.api.dialect.Tokens;
 import sqlrec.api.table.TypeKind;
+import sqlrec.dialect.common.DateBounds;
 import sqlrec.dialect.common.Meanings;
-import sqlrec.dialect.common.Times;
 
 /** PostgreSQL gives a string the type of the value beside it, where we would make that text. */
 final class PostgresLiterals {
@@ -53,12 +47,8 @@ final class PostgresLiterals {
                         call.argument(0),
                         call.argument(1),
                         like(call.argument(2), call.argument(0)))
-                    : call)
-        .of("<, <=, >, >=", PostgresLiterals::ordering)
-        .of("BETWEEN ASYMMETRIC", PostgresLiterals::between)
-        .of(
-            "NOT BETWEEN ASYMMETRIC",
-            call -> timeOfDay(call.argument(1)) == null ? call : Term.call("NOT", between(call)));
+                    : call);
+    DateBounds.addTo(meanings);
   }
 
   /** Wraps the other results of the CASE at an index, if one is a string that may not be text. */
@@ -111,51 +101,5 @@ final class PostgresLiterals {
     return value instanceof Term.Text(String text) && TYPED.matcher(text).matches()
         ? PostgresTypes.likeOther(value, typed, "value", type -> type.kind() != TypeKind.NULL)
         : value;
-  }
-
-  private static Term ordering(Term.Call call) {
-    return call.with(
-        atTimeOf(call.argument(0), call.argument(1)), atTimeOf(call.argument(1), call.argument(0)));
-  }
-
-  /** A time of day in the upper bound leaves the same dates in. */
-  private static Term between(Term.Call call) {
-    Term value = call.argument(0);
-    return timeOfDay(call.argument(1)) == null
-        ? call
-        : Term.call(
-            "AND",
-            ordering(Term.call(">=", value, call.argument(1))),
-            Term.call("<=", value, call.argument(2)));
-  }
-
-  /**
-   * Beside a date a string loses its time of day. Giving that to the date compares alike, and
-   * leaves a condition on a timestamp as it was, for a store to answer.
-   */
-  private static Term atTimeOf(Term value, Term other) {
-    LocalTime time = timeOfDay(other);
-    return time == null || value instanceof Term.Text
-        ? value
-        : Meanings.byType(
-                "at_" + time.toNanoOfDay(),
-                type ->
-                    type.equals(DATE)
-                        ? OwnFunction.strict(
-                            TIMESTAMP,
-                            List.of(DATE),
-                            cells ->
-                                Times.cell(LocalDate.ofEpochDay((Integer) cells[0]).atTime(time)))
-                        : OwnFunction.cast(type))
-            .on(value);
-  }
-
-  /** Null unless the term is the string of a time after midnight. */
-  private static @Nullable LocalTime timeOfDay(Term term) {
-    LocalDateTime time =
-        term instanceof Term.Text(String text) && text.contains(":") ? Times.parse(text) : null;
-    return time == null || time.toLocalTime().equals(LocalTime.MIDNIGHT)
-        ? null
-        : time.toLocalTime();
   }
 }

@@ -59,6 +59,7 @@ record PostgresSyntax(Tokens tokens) {
 
   void rewrite() {
     foldNames();
+    SetOperands.refuseUntyped(tokens);
     for (int at = tokens.size() - 1; at >= 0; at--) {
       Clauses.refuse(tokens, at, REFUSED);
       Clauses.refuseSuffix(tokens, at);
