@@ -23,7 +23,7 @@ final class ServerSettings {
 
   static void refuse(Statement.SetVariable set) {
     boolean isZone = ZONE.matcher(set.name()).matches() && !UTC.matcher(set.value()).matches();
-    boolean movesNulls = set.name().equals(NULLS_LAST) && !set.value().equalsIgnoreCase("false");
+    boolean movesNulls = set.name().equals(NULLS_LAST) && !"false".equalsIgnoreCase(set.value());
     if (isZone || movesNulls || OTHERS.matcher(set.name()).matches()) {
       throw Term.refusal("SET " + set.name(), isZone ? "times are in UTC" : "")
           .at(set.source().start());
