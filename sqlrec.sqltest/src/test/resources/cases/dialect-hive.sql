@@ -210,3 +210,5 @@ SELECT _UTF-8 'a';
 -- error: a character set before a string is not supported
 SET hive.default.nulls.last=true;
 -- error: SET hive.default.nulls.last is not supported
+ADD JAR /lib/udfs.jar;
+-- error: ADD JAR is not supported

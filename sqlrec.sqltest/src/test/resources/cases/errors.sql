@@ -70,3 +70,11 @@ SELECT (SELECT id FROM staff OFFSET 0.5 ROWS FETCH FIRST 1 ROW ONLY);
 -- error: LIMIT or OFFSET of a fraction is not supported
 SELECT CAST(DATE '2024-01-31' AS STRING FORMAT 'YYYY');
 -- error: CAST with FORMAT is not supported
+
+-- case: a statement that only starts like one of Flink's is named
+BEGIN;
+-- error: BEGIN is not supported; there are no transactions
+EXECUTE plan_one (1);
+-- error: EXECUTE is not supported
+TRUNCATE albums;
+-- error: TRUNCATE is not supported; use DELETE

@@ -46,9 +46,6 @@ class LackedSyntaxTest {
       WITH u AS (SELECT 1) DELETE FROM t # WITH before or around a write
       LOAD DATA LOCAL INFILE 'x' INTO TABLE t # LOAD DATA LOCAL
       COMMIT # COMMIT
-      BEGIN # BEGIN
-      EXECUTE plan_one (1) # EXECUTE
-      TRUNCATE t # TRUNCATE
       SELECT a FROM t * # * after a table
       SELECT a FROM UNNEST(b) AS u (a INT) # a list of column definitions
       """)
