@@ -47,3 +47,8 @@ SELECT id FROM visits WHERE seen > get('since');
 -- case: a date is its midnight in a difference with a timestamp
 SELECT TIMESTAMPDIFF(HOUR, born, seen), TIMESTAMPDIFF(SECOND, seen, born), TIMESTAMPDIFF(MONTH, DATE '2023-01-01', seen), CAST((seen - born) HOUR AS INT) FROM visits;
 -- rows: [[10, -37230, 12, 10]]
+
+-- case: nor as a function's argument
+SET 'table.sql-dialect' = 'postgresql';
+SELECT date_trunc('day', dt) FROM visits;
+-- error: a string of digits as a time is not supported

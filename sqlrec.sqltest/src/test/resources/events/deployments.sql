@@ -236,3 +236,16 @@ CALL d(r);
 -- rows: [[3], [3], [2]]
 CALL f(r);
 -- rows: [[110], [210]]
+
+-- case: a dialect's function may be a key, and shares no index with another's of that name
+INSERT INTO t VALUES (6, 'é', 2500, 32);
+SET 'table.sql-dialect' = 'hive';
+DEPLOY letters OPTIONS(SYNC=true) SELECT sum(v) OVER w AS s FROM t
+  WINDOW w AS (PARTITION BY length(k) ORDER BY ts ROWS_RANGE BETWEEN 1s PRECEDING AND CURRENT ROW);
+SET 'table.sql-dialect' = 'mysql';
+DEPLOY bytes OPTIONS(SYNC=true) SELECT sum(v) OVER w AS s FROM t
+  WINDOW w AS (PARTITION BY length(k) ORDER BY ts ROWS_RANGE BETWEEN 1s PRECEDING AND CURRENT ROW);
+CALL letters(r);
+-- rows: [[146], [246], [346]]
+CALL bytes(r);
+-- rows: [[114], [214], [314]]

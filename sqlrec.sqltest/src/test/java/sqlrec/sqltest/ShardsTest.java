@@ -405,6 +405,18 @@ class ShardsTest {
   }
 
   @Test
+  void aStringThatPostgresqlsDialectLeavesAsTextIsSentToTheStore() {
+    database.run("CREATE TABLE notes (kind text)");
+    client.execute("CREATE TABLE notes (kind STRING) WITH (" + database.table("notes") + ")");
+
+    try (Client other = engine.connect(Map.of("table.sql-dialect", "postgresql"))) {
+      assertThat(other.rows("EXPLAIN SELECT kind FROM notes WHERE coalesce(kind, 'no') = 'no'"))
+          .asString()
+          .contains("sent to the store", " WHERE ");
+    }
+  }
+
+  @Test
   void theManualShowsThePlanThatThereIs() throws IOException {
     String plan = plan("SELECT total FROM orders WHERE usr IN (3, 4) ORDER BY total LIMIT 5");
 

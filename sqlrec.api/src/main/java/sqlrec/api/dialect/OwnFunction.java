@@ -11,7 +11,8 @@ import sqlrec.api.function.ScalarFunction;
 import sqlrec.api.table.DataType;
 
 /**
- * A function that only a dialect's translations call. It must be brief and deterministic.
+ * A function that only a dialect's translations call. It must be brief, and with arguments depend
+ * on nothing else.
  *
  * @param binder as {@link ScalarFunction#bind}
  */
@@ -21,7 +22,7 @@ public record OwnFunction(String name, Function<List<DataType>, ScalarCall> bind
    * The body of a call that means just what one of our operators does. The compiler puts that in
    * the call's place, so it runs as generated code and can be pushed to a store.
    *
-   * @param operator one of {@code + - * / % ||}, or empty for the one argument itself
+   * @param operator one of {@code + - * / % ||}, or empty for the first argument itself
    */
   public record Standard(String operator) implements ScalarCall.Body {
     @Override

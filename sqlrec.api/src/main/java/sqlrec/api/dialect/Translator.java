@@ -62,6 +62,9 @@ public interface Translator {
     return Optional.empty();
   }
 
+  /** Refuses a {@code SET} that on its server would change answers. Ours only makes a variable. */
+  default void checkSetting(String name, String value) {}
+
   /** Whether NULL sorts before every value. In our dialect it sorts after them. */
   default boolean isNullLowest() {
     return false;

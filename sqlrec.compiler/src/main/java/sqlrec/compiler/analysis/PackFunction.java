@@ -45,6 +45,11 @@ public final class PackFunction extends SqlFunction {
     return getName().equals(name) && function.getClass().getName().startsWith("sqlrec.udf.");
   }
 
+  /** Whether only a dialect's translations call it. */
+  public boolean isOfDialect() {
+    return function instanceof OwnFunction;
+  }
+
   @Override
   public boolean isDeterministic() {
     return function.isDeterministic();
@@ -69,9 +74,7 @@ public final class PackFunction extends SqlFunction {
   /** The call itself, unless a dialect has bound it to one of our operators. */
   RexNode inline(RexCall call, RexBuilder builder) {
     StandardBody standard =
-        function instanceof OwnFunction
-            ? StandardBody.of(bind(RexUtil.types(call.getOperands())))
-            : null;
+        isOfDialect() ? StandardBody.of(bind(RexUtil.types(call.getOperands()))) : null;
     return standard == null ? call : standard.inline(call.getOperands(), builder);
   }
 

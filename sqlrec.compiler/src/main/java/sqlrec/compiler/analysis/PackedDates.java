@@ -77,18 +77,20 @@ public final class PackedDates {
             rows.stream().map(row -> row.<SqlNode>operand(field)).toList(), call, typeOf, isOurs);
       }
     }
-    for (SqlNode operand : operands) {
-      if (operand instanceof SqlCharStringLiteral text
-          && isDigits(text.getValueAs(String.class))
-          && operands.stream().map(typeOf).anyMatch(type -> isTime(type, isOurs))) {
-        try {
-          if (!isOurs) {
-            throw refusalInDialect();
-          }
-          refuseLiteral(text.getValueAs(String.class));
-        } catch (SqlRecException refusal) {
-          throw new PackFunction.Misplaced(refusal, call.getParserPosition());
+    List<String> digits =
+        operands.stream()
+            .filter(SqlCharStringLiteral.class::isInstance)
+            .map(text -> ((SqlCharStringLiteral) text).getValueAs(String.class))
+            .filter(PackedDates::isDigits)
+            .toList();
+    if (!digits.isEmpty() && operands.stream().map(typeOf).anyMatch(type -> isTime(type, isOurs))) {
+      try {
+        if (!isOurs) {
+          throw refusalInDialect();
         }
+        digits.forEach(PackedDates::refuseLiteral);
+      } catch (SqlRecException refusal) {
+        throw new PackFunction.Misplaced(refusal, call.getParserPosition());
       }
     }
   }

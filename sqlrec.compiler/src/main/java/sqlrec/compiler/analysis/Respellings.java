@@ -54,6 +54,9 @@ final class Respellings {
   /** The calls seen under OVER, which is visited before its operands. */
   private final List<SqlNode> windowed = new ArrayList<>();
 
+  /** Those of TUMBLE and its like, which may be named. */
+  private final List<SqlNode> argumentsOfWindows = new ArrayList<>();
+
   SqlNode apply(SqlCall call) {
     String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
     switch (call.getKind()) {
@@ -80,8 +83,11 @@ final class Respellings {
       }
       case DEFAULT ->
           throw refusal(call, "DEFAULT as a value is not supported; columns have no defaults");
-      case ARGUMENT_ASSIGNMENT ->
+      case ARGUMENT_ASSIGNMENT -> {
+        if (!argumentsOfWindows.contains(call)) {
           throw refusal(call, "a named argument is not supported; give the arguments in order");
+        }
+      }
       case SNAPSHOT ->
           throw refusal(call, "FOR SYSTEM_TIME is not supported; a plain JOIN looks rows up");
       case COLLECTION_TABLE -> {
@@ -91,6 +97,7 @@ final class Respellings {
               call,
               "TABLE(...) takes no such function; use UNNEST for an array, and CALL for a table function");
         }
+        argumentsOfWindows.addAll(function.getOperandList());
       }
       case TABLESAMPLE ->
           throw refusal(call, "TABLESAMPLE is not supported; use WHERE RAND() < fraction");

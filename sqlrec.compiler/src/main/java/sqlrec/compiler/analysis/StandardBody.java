@@ -18,7 +18,7 @@ import sqlrec.api.table.DataType;
 /**
  * A call of a dialect's function that, for its types, is one of our operators or a cast.
  *
- * @param operator null for the one operand itself
+ * @param operator null for the first operand itself
  */
 record StandardBody(@Nullable SqlOperator operator, List<DataType> parameters) {
   /** Null if the call has a body of its own. */

@@ -4,6 +4,7 @@ import static sqlrec.api.table.DataType.DATE;
 import static sqlrec.api.table.DataType.TIMESTAMP;
 import static sqlrec.api.table.DataType.VARCHAR;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
@@ -67,39 +68,40 @@ final class TextAsTime extends RexShuttle {
   @Override
   public RexNode visitCall(RexCall written) {
     RexCall call = (RexCall) super.visitCall(written);
-    if (call.getOperator() instanceof PackFunction function) {
-      refuseArguments(function, call.getOperands());
-    }
-    if ((call.getKind() != SqlKind.CAST && call.getKind() != SqlKind.SAFE_CAST)
-        || !PackedDates.isTime(call.getType(), isOurs)
-        || !SqlTypeUtil.isCharacter(call.getOperands().getFirst().getType())) {
-      return call;
-    }
-    RexNode text = call.getOperands().getFirst();
-    String literal = literalOf(text);
-    if (isOurs) {
-      PackedDates.refuseLiteral(literal);
-      return call;
-    }
-    if (PackedDates.isDigits(literal)) {
-      throw PackedDates.refusalInDialect();
-    }
-    return literal.isEmpty()
-        ? call.clone(
-            call.getType(), List.of(builder.makeCall(text.getType(), SPELLED, List.of(text))))
-        : call;
-  }
-
-  private static void refuseArguments(PackFunction function, List<RexNode> arguments) {
-    for (int i = 0; i < arguments.size(); i++) {
-      String literal = literalOf(arguments.get(i));
-      if (PackedDates.isDigits(literal)) {
-        DataType wanted = function.bind(RexUtil.types(arguments)).parameterTypes().get(i);
-        if (wanted.equals(DATE) || wanted.equals(TIMESTAMP)) {
-          PackedDates.refuseLiteral(literal);
-        }
+    List<RexNode> operands = new ArrayList<>(call.getOperands());
+    for (int i = 0; i < operands.size(); i++) {
+      if (mayBeDigits(operands.get(i)) && isReadAsTime(call, i)) {
+        operands.set(i, guarded(operands.get(i)));
       }
     }
+    return operands.equals(call.getOperands()) ? call : call.clone(call.getType(), operands);
+  }
+
+  private boolean mayBeDigits(RexNode operand) {
+    return operand instanceof RexLiteral
+        ? PackedDates.isDigits(literalOf(operand))
+        : !isOurs && SqlTypeUtil.isCharacter(operand.getType());
+  }
+
+  private boolean isReadAsTime(RexCall call, int operand) {
+    if (call.getOperator() instanceof PackFunction function) {
+      DataType wanted =
+          function.bind(RexUtil.types(call.getOperands())).parameterTypes().get(operand);
+      return wanted.equals(DATE) || wanted.equals(TIMESTAMP);
+    }
+    return (call.getKind() == SqlKind.CAST || call.getKind() == SqlKind.SAFE_CAST)
+        && PackedDates.isTime(call.getType(), isOurs);
+  }
+
+  private RexNode guarded(RexNode text) {
+    if (isOurs) {
+      PackedDates.refuseLiteral(literalOf(text));
+      return text;
+    }
+    if (text instanceof RexLiteral) {
+      throw PackedDates.refusalInDialect();
+    }
+    return builder.makeCall(text.getType(), SPELLED, List.of(text));
   }
 
   /** Empty for anything but a string. */

@@ -263,7 +263,7 @@ final class StoredRows {
 
   /** Any function is handed the request's variables and time. Of our own, only these look. */
   private static boolean mayReadRequest(PackFunction function, RexCall call) {
-    return !function.isBuiltIn(function.getName())
+    return !(function.isBuiltIn(function.getName()) || function.isOfDialect())
         || call.getOperands().isEmpty()
         || List.of("get", "get_or_default").contains(function.getName());
   }

@@ -3,6 +3,7 @@ package sqlrec.parser.grammar;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -126,6 +127,8 @@ final class LackedSyntax {
       """;
 
   private static final Pattern UNEXPLAINED = Pattern.compile("syntax error|Non-query expression");
+  private static final Set<String> BEFORE_NAMES =
+      Set.of("SELECT", "SET", "WHERE", "AND", "OR", ",", "=");
   private static final List<Construct> CONSTRUCTS = TABLE.lines().map(Construct::of).toList();
 
   private LackedSyntax() {}
@@ -177,8 +180,13 @@ final class LackedSyntax {
       if (!lexemes.get(index).position(source).equals(error.position())) {
         continue;
       }
+      // Where a name is due, a construct's first word is rather a name that needs quotes.
+      int latest =
+          BEFORE_NAMES.contains(shapeOf(lexemes, index - 1)) && SyntaxErrors.advisesQuotes(error)
+              ? index - 1
+              : index;
       for (Construct construct : CONSTRUCTS) {
-        for (int start = index; start > index - construct.phrase.size(); start--) {
+        for (int start = latest; start > index - construct.phrase.size(); start--) {
           if (construct.startsAt(lexemes, start)) {
             return new SqlRecException(ErrorCode.SYNTAX, construct.refusal(lexemes, start))
                 .at(lexemes.get(index).position(source));

@@ -11,6 +11,8 @@ import sqlrec.parser.grammar.Lexeme.Kind;
 
 /** Boils a JavaCC parser's list of expected tokens down to a short error. */
 public final class SyntaxErrors {
+  private static final String QUOTING =
+      "; to use this reserved word as a name, put it in backticks";
   private static final String NAME = "<IDENTIFIER>";
   private static final String STRING = "<QUOTED_STRING>";
   private static final String INTEGER = "<UNSIGNED_INTEGER_LITERAL>";
@@ -81,9 +83,11 @@ public final class SyntaxErrors {
             && expected.contains(NAME)
             && !expected.contains("CALL")
             && Vocabulary.kindOf(found.word(), -1) >= 0;
-    return isReserved
-        ? error.noting("; to use this reserved word as a name, put it in backticks")
-        : error;
+    return isReserved ? error.noting(QUOTING) : error;
+  }
+
+  static boolean advisesQuotes(SqlRecException error) {
+    return error.getMessage().contains(QUOTING);
   }
 
   static SqlRecException unexpected(SqlText source, Lexeme found, String expected) {

@@ -77,8 +77,8 @@ public record InstalledDialects(
               WITHOUT_EXPRESSIONS.contains(transcript.firstWord())
                   ? transcript.lexemes()
                   : transcript.rewritten());
-      if (statement instanceof Statement.SetVariable set) {
-        ServerSettings.refuse(set);
+      if (statement instanceof Statement.SetVariable set && set.value() != null) {
+        checkSetting(translator, set.name(), set.value(), text);
       }
       return statement;
     } catch (SqlRecException failure) {
@@ -88,6 +88,14 @@ public record InstalledDialects(
         return hasQuery ? new Statement.ForFlink(text, flink.kind(), flink.table()) : flink;
       }
       throw failure;
+    }
+  }
+
+  private static void checkSetting(Translator translator, String name, String value, SqlText text) {
+    try {
+      translator.checkSetting(name, value);
+    } catch (SqlRecException refusal) {
+      throw refusal.at(text.start());
     }
   }
 

@@ -13,10 +13,19 @@ import sqlrec.api.dialect.Term;
 import sqlrec.api.dialect.Tokens;
 import sqlrec.api.dialect.Translator;
 import sqlrec.dialect.common.Escapes;
+import sqlrec.dialect.common.ServerSettings;
 
 /** HiveQL, and Spark SQL without its ANSI mode. Where those two differ, it follows Hive. */
 @Component
 public final class HiveDialect implements Translator {
+  private static final ServerSettings SETTINGS =
+      new ServerSettings(
+          Map.of(
+              "hive\\.local\\.time\\.zone|spark\\.sql\\.session\\.timeZone",
+              ServerSettings.UTC,
+              "hive\\.default\\.nulls\\.last|spark\\.sql\\.ansi\\.enabled",
+              "false"));
+
   private static final Lexicon LEXICON =
       new Lexicon(
           Set.of(Rule.DOUBLE_QUOTED_STRINGS, Rule.BACKSLASH_ESCAPES),
@@ -65,6 +74,11 @@ public final class HiveDialect implements Translator {
   @Override
   public void rewrite(Tokens statement) {
     new HiveSyntax(statement).rewrite();
+  }
+
+  @Override
+  public void checkSetting(String name, String value) {
+    SETTINGS.check(name, value);
   }
 
   @Override

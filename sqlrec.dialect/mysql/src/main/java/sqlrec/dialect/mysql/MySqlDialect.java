@@ -13,10 +13,16 @@ import sqlrec.api.dialect.Tokens;
 import sqlrec.api.dialect.Translator;
 import sqlrec.api.function.ScalarFunction;
 import sqlrec.dialect.common.Escapes;
+import sqlrec.dialect.common.ServerSettings;
 
 /** The SQL of MySQL and MariaDB, in their default modes and with {@code utf8mb4_general_ci}. */
 @Component
 public final class MySqlDialect implements Translator {
+  private static final ServerSettings SETTINGS =
+      new ServerSettings(
+          Map.of(
+              "time_zone", ServerSettings.UTC, "sql_mode", "default", "@.*", ServerSettings.NONE));
+
   private static final Lexicon LEXICON =
       new Lexicon(
           Set.of(
@@ -64,6 +70,11 @@ public final class MySqlDialect implements Translator {
   @Override
   public void rewrite(Tokens statement) {
     new MySqlSyntax(statement).rewrite();
+  }
+
+  @Override
+  public void checkSetting(String name, String value) {
+    SETTINGS.check(name, value);
   }
 
   @Override

@@ -23,6 +23,26 @@ record MySqlSyntax(Tokens tokens) {
 
   private static final Pattern INTRODUCER =
       Pattern.compile("(?i)_(utf\\d\\w*|latin\\d|ascii|binary|ucs2)\\b");
+  private static final Set<String> MODIFIERS =
+      Set.of(
+          "SQL_NO_CACHE",
+          "SQL_CACHE",
+          "SQL_SMALL_RESULT",
+          "SQL_BIG_RESULT",
+          "SQL_BUFFER_RESULT",
+          "HIGH_PRIORITY",
+          "LOW_PRIORITY");
+  private static final Set<String> BEFORE_MODIFIERS =
+      Set.of(
+          "SELECT",
+          "INSERT",
+          "REPLACE",
+          "UPDATE",
+          "DELETE",
+          "ALL",
+          "DISTINCT",
+          "DISTINCTROW",
+          "STRAIGHT_JOIN");
   private static final String REPLACES = "INSERT replaces the row with the same key";
   private static final Map<String, String> REFUSED =
       Map.ofEntries(
@@ -98,6 +118,12 @@ record MySqlSyntax(Tokens tokens) {
   }
 
   private void rewriteClause(int at) {
+    String before = tokens.word(at - 1);
+    if (MODIFIERS.contains(tokens.word(at))
+        && (MODIFIERS.contains(before) || BEFORE_MODIFIERS.contains(before))) {
+      tokens.replace(at, at + 1, "");
+      return;
+    }
     switch (tokens.word(at)) {
       case "SELECT" -> Clauses.supplyFrom(tokens, at);
       case "GROUP" -> {
@@ -108,14 +134,6 @@ record MySqlSyntax(Tokens tokens) {
       case "UPDATE" -> checkAssignments(at);
       case "STRAIGHT_JOIN" ->
           tokens.replace(at, at + 1, Clauses.startsOperand(tokens, at) ? "" : "JOIN");
-      case "SQL_NO_CACHE",
-          "SQL_CACHE",
-          "SQL_SMALL_RESULT",
-          "SQL_BIG_RESULT",
-          "SQL_BUFFER_RESULT",
-          "HIGH_PRIORITY",
-          "LOW_PRIORITY" ->
-          tokens.replace(at, at + 1, "");
       case "DELAYED", "QUICK" -> {
         if (at == 1
             && (tokens.is(0, "INSERT", "DELAYED") || tokens.is(0, "DELETE", "QUICK", "FROM"))) {

@@ -16,10 +16,21 @@ import sqlrec.api.dialect.Tokens;
 import sqlrec.api.dialect.Translator;
 import sqlrec.dialect.common.Escapes;
 import sqlrec.dialect.common.Meanings;
+import sqlrec.dialect.common.ServerSettings;
 
 /** The SQL of PostgreSQL, with the collation {@code C} and the time zone UTC. */
 @Component
 public final class PostgresDialect implements Translator {
+  private static final ServerSettings SETTINGS =
+      new ServerSettings(
+          Map.of(
+              "timezone",
+              ServerSettings.UTC,
+              "search_path",
+              "public|default",
+              "datestyle",
+              "iso(,\\s*mdy)?|default"));
+
   private static final Lexicon LEXICON =
       new Lexicon(
           Set.of(Rule.ESCAPES_AFTER_E, Rule.DOLLAR_QUOTED_STRINGS, Rule.NESTED_COMMENTS),
@@ -51,6 +62,11 @@ public final class PostgresDialect implements Translator {
   @Override
   public void rewrite(Tokens statement) {
     new PostgresSyntax(statement).rewrite();
+  }
+
+  @Override
+  public void checkSetting(String name, String value) {
+    SETTINGS.check(name, value);
   }
 
   @Override

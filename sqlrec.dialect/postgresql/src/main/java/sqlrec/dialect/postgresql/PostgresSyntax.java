@@ -51,7 +51,6 @@ record PostgresSyntax(Tokens tokens) {
           Map.entry("@", "use abs"),
           Map.entry("|/", "use sqrt"),
           Map.entry("||/", "use cbrt"),
-          Map.entry("NORMALIZE (", ""),
           Map.entry("<=>", "use cosine"),
           Map.entry("<#>", "use ip"),
           Map.entry("<->", "use cosine or ip"),

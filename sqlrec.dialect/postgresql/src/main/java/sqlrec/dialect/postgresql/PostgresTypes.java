@@ -143,7 +143,9 @@ final class PostgresTypes {
                   type,
                   List.of(VARCHAR, given),
                   false,
-                  (_, cells) -> convert(cells[0], VARCHAR, type, false));
+                  type.equals(VARCHAR)
+                      ? new OwnFunction.Standard("")
+                      : (_, cells) -> convert(cells[0], VARCHAR, type, false));
             })
         .on(literal, other);
   }

@@ -52,10 +52,21 @@ final class SetOperands {
         int item = select + (tokens.is(select + 1, "DISTINCT") ? 2 : 1);
         lists.add(tokens.items(item, Clauses.endOfSelectList(tokens, item)));
       } else {
-        lists.addAll(tokens.is(first, "(") ? selectLists(tokens, first + 1) : List.of(List.of()));
+        int open = bracketedQuery(tokens, first, end);
+        lists.addAll(open < 0 ? List.of(List.of()) : selectLists(tokens, open + 1));
       }
     } while (OPERATORS.contains(tokens.word(end)));
     return lists;
+  }
+
+  /** Where it opens, or -1. Words such as RETURN or a WITH clause may come before it. */
+  private static int bracketedQuery(Tokens tokens, int first, int end) {
+    for (int at = first; at < end; at++) {
+      if (tokens.is(at, "(") && (at == first || tokens.closing(at) == end - 1)) {
+        return at;
+      }
+    }
+    return -1;
   }
 
   private static boolean hasOtherThanStrings(List<List<List<Token>>> lists, int column) {
