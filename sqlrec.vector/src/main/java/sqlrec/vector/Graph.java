@@ -87,7 +87,7 @@ final class Graph {
       searcher = new GraphSearcher(builder.getGraph());
       searcher.usePruning(false);
     }
-    searcher.setView(builder.getGraph().getView());
+    searcher.setView(new ReadAhead(builder.getGraph().getView(), vectors));
     SearchResult.NodeScore[] found =
         searcher
             .search(new DefaultSearchScoreProvider(similarity), count, width, 0, 0, accepted::test)
